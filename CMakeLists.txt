@@ -1,0 +1,66 @@
+cmake_minimum_required(VERSION 3.20)
+project(phylodep LANGUAGES CXX)
+
+option(PHYLODEP_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
+find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(pybind11 CONFIG REQUIRED)
+find_package(Threads REQUIRED)
+
+include_directories(cpp)
+add_compile_options(-Wall -Wextra)
+if(PHYLODEP_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -g1 -O1)
+  add_compile_definitions(_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+# NO_EXTRAS turns off link-time optimisation, which could mix the instruction sets.
+pybind11_add_module(_core NO_EXTRAS
+  cpp/bindings/decode.cpp
+  cpp/bindings/engine.cpp
+  cpp/bindings/module.cpp
+  cpp/bindings/sample.cpp
+  cpp/bindings/score.cpp
+  cpp/bindings/text.cpp
+  cpp/decode/decode.cpp
+  cpp/decode/eisner.cpp
+  cpp/decode/spanning_tree.cpp
+  cpp/engine/encoder.cpp
+  cpp/engine/lstm.cpp
+  cpp/engine/packing.cpp
+  cpp/engine/parser.cpp
+  cpp/sample/tree_sampler.cpp
+  cpp/score/edge_loss.cpp
+  cpp/score/edge_scorer.cpp
+  cpp/score/softmax.cpp
+  cpp/simd/dispatch.cpp
+  cpp/simd/linear.cpp
+  cpp/text/document.cpp
+  cpp/text/reader.cpp
+)
+target_link_libraries(_core PRIVATE Threads::Threads)
+
+# Compiles the one kernel source for an instruction set, in a namespace of that name.
+function(add_kernels name)
+  add_library(kernels_${name} OBJECT cpp/simd/kernels.cpp)
+  target_compile_definitions(kernels_${name} PRIVATE PHYLODEP_TARGET=${name})
+  target_compile_options(kernels_${name} PRIVATE ${ARGN})
+  target_link_libraries(_core PRIVATE kernels_${name})
+endfunction()
+
+include(CheckCXXSymbolExists)
+check_cxx_symbol_exists(__x86_64__ "" PHYLODEP_X86)
+add_kernels(baseline)
+if(PHYLODEP_X86)
+  add_kernels(avx2 -mavx2 -mfma)
+  add_kernels(avx512 -mavx512f -mavx512bw -mavx512dq -mavx512vl -mfma)
+endif()
+
+install(TARGETS _core DESTINATION phylodep)

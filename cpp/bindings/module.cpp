@@ -1,0 +1,33 @@
+#include <pybind11/stl.h>
+
+#include "bindings/arrays.hpp"
+#include "simd/dispatch.hpp"
+
+namespace phylodep {
+namespace {
+
+// DyNet hands its numbers over as a list, which this reads several times faster than numpy does.
+Array<float> floats(const py::list& numbers) {
+  Array<float> array(static_cast<py::ssize_t>(numbers.size()));
+  float* out = array.mutable_data();
+  for (const py::handle number : numbers) {
+    if (!PyFloat_CheckExact(number.ptr())) throw py::type_error("the list must hold floats");
+    *out++ = static_cast<float>(PyFloat_AS_DOUBLE(number.ptr()));
+  }
+  return array;
+}
+
+}  // namespace
+}  // namespace phylodep
+
+PYBIND11_MODULE(_core, module) {
+  using namespace phylodep;
+  module.def("instruction_sets", instruction_sets);
+  module.def("select_instruction_set", select_instruction_set, py::arg("name"));
+  module.def("floats", floats, py::arg("numbers"));
+  bind_decode(module);
+  bind_score(module);
+  bind_sample(module);
+  bind_engine(module);
+  bind_text(module);
+}

@@ -1,0 +1,48 @@
+// From words to labelled trees. A Parser never changes, so any number of threads may share one.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "decode/decode.hpp"
+#include "engine/encoder.hpp"
+#include "engine/words.hpp"
+#include "score/edge_scorer.hpp"
+
+namespace phylodep {
+
+// Chooses among a language's relations (`nmod`, `nmod:poss`) once an arc has its label (`nmod`).
+struct Subtypes {
+  Linear scorer;                          // From an arc's hidden layer, a column for each choice.
+  std::vector<int> relations;             // Of each column.
+  std::vector<std::vector<int>> columns;  // Of each label. With none, the label is the relation.
+};
+
+// One entry for each word.
+struct Trees {
+  std::span<int> heads;
+  std::span<int> relations;
+};
+
+class Parser {
+ public:
+  // The encoder has two projections: words as heads, then words as dependents.
+  Parser(std::shared_ptr<const Encoder> encoder, std::shared_ptr<const EdgeScorer> scorer,
+         Subtypes subtypes, Decoder decoder);
+
+  const Encoder& encoder() const { return *encoder_; }
+
+  void parse(const Words& words, int threads, Trees trees) const;
+
+ private:
+  struct Scratch;
+  void parse_sentence(const SentenceVectors& sentence, Trees tree, Scratch& scratch) const;
+
+  std::shared_ptr<const Encoder> encoder_;
+  std::shared_ptr<const EdgeScorer> scorer_;
+  Subtypes subtypes_;
+  Decoder decoder_;
+};
+
+}  // namespace phylodep

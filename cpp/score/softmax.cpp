@@ -1,0 +1,53 @@
+#include "score/softmax.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <vector>
+
+#include "simd/dispatch.hpp"
+
+namespace phylodep {
+namespace {
+
+// A head this improbable gets no gradient, which spares most pairs their backward pass.
+constexpr float kNegligible = 1e-6F;
+
+}  // namespace
+
+Matrix label_mask(int first, int labels) {
+  Matrix mask(1, labels);
+  mask.fill(-std::numeric_limits<float>::infinity());
+  std::fill(mask[0] + first, mask[0] + labels, 0.F);
+  return mask;
+}
+
+double softmax_loss(Matrix& scores, GoldArc gold, Matrix& gradient) {
+  const Kernels& simd = kernels();
+  const Matrix mask = label_mask(0, scores.columns());
+  const float gold_score = scores[gold.head][gold.label];
+
+  std::vector<float> by_head(scores.rows());
+  simd.masked_maxima(scores[0], scores.rows(), scores.stride(), mask[0], by_head.data());
+  by_head[gold.dependent] = gold_score;
+  const float largest = std::ranges::max(by_head);
+
+  float total = 0;
+  for (int head = 0; head < scores.rows(); ++head) {
+    by_head[head] = head == gold.dependent
+                        ? 0
+                        : simd.exponentiate(scores[head], scores.stride(), mask[0], largest);
+    total += by_head[head];
+  }
+
+  const float scale = 1 / total;
+  for (int head = 0; head < scores.rows(); ++head) {
+    if (by_head[head] * scale < kNegligible) continue;
+    std::transform(scores[head], scores[head] + scores.columns(), gradient[head],
+                   [=](float power) { return power * scale; });
+  }
+  gradient[gold.head][gold.label] -= 1;
+  return std::log(total) + largest - gold_score;
+}
+
+}  // namespace phylodep

@@ -1,0 +1,75 @@
+// The fields of one line of CoNLL-U.
+#pragma once
+
+#include <array>
+#include <charconv>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace phylodep {
+
+enum Field : std::uint8_t { kId, kForm, kLemma, kTag, kXpos, kFeatures, kHead, kRelation };
+constexpr int kFields = 10;
+using Fields = std::array<std::string_view, kFields>;
+
+// Returns how many fields the line has, which may be more than fit.
+inline std::size_t split_fields(std::string_view line, Fields& fields) {
+  std::size_t count = 0;
+  std::size_t begin = 0;
+  for (std::size_t end = 0; end <= line.size(); ++end) {
+    if (end < line.size() && line[end] != '\t') continue;
+    if (count < kFields) fields[count] = line.substr(begin, end - begin);
+    ++count;
+    begin = end + 1;
+  }
+  return count;
+}
+
+inline std::string_view trimmed(std::string_view text) {
+  while (!text.empty() && (text.front() == ' ' || text.front() == '\t')) text.remove_prefix(1);
+  while (!text.empty() && (text.back() == ' ' || text.back() == '\t')) text.remove_suffix(1);
+  return text;
+}
+
+inline bool is_missing(std::string_view field) { return field.empty() || field == "_"; }
+
+inline std::optional<int> whole_number(std::string_view text) {
+  int number = 0;
+  const char* end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, number);
+  if (error != std::errc() || stop != end || number < 0) return std::nullopt;
+  return number;
+}
+
+// A multiword token's `3-4`, or an empty node's `3.1`.
+inline bool is_outside_tree(std::string_view id) {
+  const std::size_t mark = id.find_first_of("-.");
+  return mark != std::string_view::npos && whole_number(id.substr(0, mark)) &&
+         whole_number(id.substr(mark + 1));
+}
+
+// Undoes a spreadsheet's quoting of a cell that holds a comma or a quotation mark.
+inline std::string unquoted(std::string_view cell) {
+  if (cell.size() < 3 || cell.front() != '"' || cell.back() != '"') return std::string(cell);
+  const std::string_view inner = cell.substr(1, cell.size() - 2);
+  if (inner.find_first_of(",\"") == std::string_view::npos) return std::string(cell);
+  std::string plain;
+  for (std::size_t i = 0; i < inner.size(); ++i) {
+    plain += inner[i];
+    if (inner.substr(i, 2) == "\"\"") ++i;
+  }
+  return plain;
+}
+
+// The start of a field, in quotes, for a message. It is cut between characters.
+inline std::string shown(std::string_view field) {
+  constexpr std::size_t kLongest = 30;
+  if (field.size() <= kLongest) return "'" + std::string(field) + "'";
+  std::size_t end = kLongest;
+  while (end > 0 && (static_cast<unsigned char>(field[end]) & 0xC0U) == 0x80U) --end;
+  return "'" + std::string(field.substr(0, end)) + "...'";
+}
+
+}  // namespace phylodep

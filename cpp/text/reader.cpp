@@ -1,0 +1,203 @@
+// The one CoNLL-U reader.
+#include <algorithm>
+#include <optional>
+#include <unordered_map>
+#include <utility>
+
+#include "decode/decode.hpp"
+#include "text/document.hpp"
+#include "text/fields.hpp"
+
+namespace phylodep {
+namespace {
+
+using std::to_string;
+
+struct Word {
+  std::int64_t line;
+  std::string_view form;
+  std::string_view tag;
+  std::string_view features;
+  std::string_view head;
+  std::string_view relation;
+  ArcText arc;
+};
+
+class ColumnBuilder {
+ public:
+  void add(std::string_view value) {
+    const auto [entry, is_new] = seen_.try_emplace(value, static_cast<int>(seen_.size()));
+    if (is_new) column_.values.push_back(value.empty() ? "_" : unquoted(value));
+    column_.indices.push_back(entry->second);
+  }
+  Column finish() { return std::move(column_); }
+
+ private:
+  std::unordered_map<std::string_view, int> seen_;
+  Column column_;
+};
+
+std::string wrong_field_count(std::string_view line, std::size_t count) {
+  if (line.starts_with("\"#")) return "a spreadsheet has put this comment in quotes; remove them";
+  const bool spaced = count == 1 && line.find(' ') != std::string_view::npos;
+  return "expected 10 columns separated by tabs, found " + to_string(count) +
+         (spaced ? " (spaces do not separate columns, and plain text is not CoNLL-U)" : "");
+}
+
+// Checks that the words make one tree, and appends their heads.
+std::optional<Problem> read_tree(std::span<const Word> words, std::vector<int>& heads) {
+  const Word* root = nullptr;
+  for (const Word& word : words) {
+    const std::optional<int> head = whole_number(word.head);
+    if (!head) return Problem{word.line, "HEAD is " + shown(word.head) + ", not a word's number"};
+    if (*head > std::ssize(words)) {
+      return Problem{word.line, "HEAD " + to_string(*head) + " is out of range: the sentence has " +
+                                    to_string(words.size()) + " words"};
+    }
+    if (is_missing(word.relation)) return Problem{word.line, "DEPREL is missing"};
+    if (*head == 0 && root != nullptr) {
+      return Problem{word.line, "several roots: the first is on line " + to_string(root->line)};
+    }
+    if (*head == 0) root = &word;
+    heads.push_back(*head);
+  }
+  if (root == nullptr) return Problem{words.front().line, "no root: no word has HEAD 0"};
+  if (const int word = word_on_cycle(std::span(heads).last(words.size()))) {
+    return Problem{words[word - 1].line, "a cycle: this word is its own ancestor"};
+  }
+  return std::nullopt;
+}
+
+class Reader {
+ public:
+  Reader(std::size_t size, std::int64_t first_line, Needs needs)
+      : needs_(needs), line_(first_line) {
+    document_.text.reserve(size + 2);
+  }
+
+  void read_line(std::string_view line) {
+    // On any line, as files that begin with a byte-order mark get joined.
+    if (line.starts_with("\xEF\xBB\xBF")) line.remove_prefix(3);
+    if (trimmed(line).empty()) {
+      end_sentence();
+    } else {
+      if (line.front() != '#' && !problem_) {
+        in_sentence_ = true;
+        if (auto cause = read_token(line)) problem_ = Problem{line_, std::move(*cause)};
+      }
+      document_.text.append(line) += '\n';
+    }
+    ++line_;
+  }
+
+  Document finish() {
+    end_sentence();
+    document_.next_line = line_;
+    document_.forms = forms_.finish();
+    document_.tags = tags_.finish();
+    document_.bundles = bundles_.finish();
+    document_.relations = relations_.finish();
+    return std::move(document_);
+  }
+
+ private:
+  // Returns what is wrong with the line, if anything.
+  std::optional<std::string> read_token(std::string_view line) {
+    Fields fields;
+    const std::size_t count = split_fields(line, fields);
+    if (count != kFields) return wrong_field_count(line, count);
+
+    const std::string_view id = trimmed(fields[kId]);
+    const std::optional<int> number = whole_number(id);
+    if (!number) {
+      if (is_outside_tree(id)) return std::nullopt;
+      return "ID is " + shown(id) + ", not a number like 3, 3-4 or 3.1";
+    }
+    if (*number == 1 && !words_.empty()) return "IDs restart at 1: a blank line is missing above";
+    if (*number != std::ssize(words_) + 1) {
+      return "IDs are out of order: expected " + to_string(words_.size() + 1) + ", found " +
+             to_string(*number);
+    }
+    if (fields[kForm].empty()) return "FORM is empty";
+
+    const auto offset = [&](const char* at) { return document_.text.size() + (at - line.data()); };
+    words_.push_back({
+        .line = line_,
+        .form = trimmed(fields[kForm]),
+        .tag = trimmed(fields[kTag]),
+        .features = trimmed(fields[kFeatures]),
+        .head = trimmed(fields[kHead]),
+        .relation = trimmed(fields[kRelation]),
+        .arc = {offset(fields[kHead].data()),
+                offset(fields[kRelation].data() + fields[kRelation].size())},
+    });
+    return std::nullopt;
+  }
+
+  std::optional<Problem> check_sentence() {
+    if (words_.empty()) return Problem{line_ - 1, "the sentence has no words"};
+    const std::int64_t line = words_.front().line;
+    if (words_.size() > kMaxWords) {
+      return Problem{line, "the sentence has " + to_string(words_.size()) +
+                               " words, and the limit is " + to_string(kMaxWords)};
+    }
+    if (needs_.tags && std::ranges::all_of(words_, is_missing, &Word::tag)) {
+      return Problem{line, "the sentence has no UPOS tags, which the parser needs: tag it first"};
+    }
+    return needs_.trees ? read_tree(words_, document_.heads) : std::nullopt;
+  }
+
+  // Comments that stand alone stay with the sentence after them.
+  void end_sentence() {
+    if (!in_sentence_) return;
+    document_.text += '\n';
+    if (!problem_) problem_ = check_sentence();
+    if (problem_) {
+      document_.problems.push_back(std::move(*problem_));
+      if (needs_.trees) document_.heads.resize(document_.arcs.size());
+    } else {
+      keep_sentence();
+    }
+    problem_.reset();
+    words_.clear();
+    in_sentence_ = false;
+  }
+
+  void keep_sentence() {
+    for (const Word& word : words_) {
+      forms_.add(word.form);
+      tags_.add(word.tag);
+      bundles_.add(word.features);
+      if (needs_.trees) relations_.add(word.relation);
+      document_.arcs.push_back(word.arc);
+    }
+    document_.starts.push_back(static_cast<int>(document_.arcs.size()));
+    document_.lines.push_back(words_.front().line);
+  }
+
+  Needs needs_;
+  std::int64_t line_;
+  Document document_;
+  ColumnBuilder forms_;
+  ColumnBuilder tags_;
+  ColumnBuilder bundles_;
+  ColumnBuilder relations_;
+
+  bool in_sentence_ = false;
+  std::vector<Word> words_;
+  std::optional<Problem> problem_;  // The sentence's first.
+};
+
+}  // namespace
+
+Document read_document(std::string_view text, std::int64_t first_line, Needs needs) {
+  Reader reader(text.size(), first_line, needs);
+  while (!text.empty()) {
+    const std::size_t end = std::min(text.find('\n'), text.size());
+    reader.read_line(text.substr(0, end));
+    text.remove_prefix(std::min(end + 1, text.size()));
+  }
+  return reader.finish();
+}
+
+}  // namespace phylodep

@@ -1,0 +1,51 @@
+"""Dependency parsers trained down the family tree of the world's languages."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from phylodep.errors import InputError as InputError
+    from phylodep.errors import ModelError as ModelError
+    from phylodep.errors import PhylodepError as PhylodepError
+    from phylodep.errors import TrainingError as TrainingError
+    from phylodep.kernels import eisner as eisner
+    from phylodep.kernels import hinge_loss as hinge_loss
+    from phylodep.kernels import margins as margins
+    from phylodep.kernels import spanning_tree as spanning_tree
+    from phylodep.model.model import Model as Model
+    from phylodep.model.model import load as load
+    from phylodep.model.recipe import Recipe as Recipe
+    from phylodep.phylogeny.sampler import TreeSampler as TreeSampler
+    from phylodep.report.comparison import Comparison as Comparison
+    from phylodep.training.recipes import RECIPES as RECIPES
+    from phylodep.training.run import train as train
+    from phylodep.treebanks.scoring import evaluate as evaluate
+
+__version__ = "0.1.0"
+
+# Each name is imported when first used, so that parsing does not wait for what training needs.
+_EXPORTS = {
+    "errors": ["InputError", "ModelError", "PhylodepError", "TrainingError"],
+    "kernels": ["eisner", "hinge_loss", "margins", "spanning_tree"],
+    "model.model": ["Model", "load"],
+    "model.recipe": ["Recipe"],
+    "phylogeny.sampler": ["TreeSampler"],
+    "report.comparison": ["Comparison"],
+    "training.recipes": ["RECIPES"],
+    "training.run": ["train"],
+    "treebanks.scoring": ["evaluate"],
+}
+_MODULES = {name: module for module, names in _EXPORTS.items() for name in names}
+
+__all__ = list(_MODULES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    globals()[name] = getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

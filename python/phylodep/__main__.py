@@ -1,0 +1,3 @@
+from phylodep.cli import main
+
+raise SystemExit(main())

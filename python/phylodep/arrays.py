@@ -1,0 +1,35 @@
+"""Array types, and the index arithmetic of sequences that are laid end to end."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Indices = NDArray[np.int32]
+Floats = NDArray[np.float32]
+Weights = dict[str, Floats]
+
+
+def indices(values: ArrayLike) -> Indices:
+    return np.asarray(values, dtype=np.int32)
+
+
+def starts_of(lengths: ArrayLike) -> Indices:
+    """Where each sequence starts, and then where the last one ends."""
+    return np.cumulative_sum(indices(lengths), dtype=np.int32, include_initial=True)
+
+
+def positions(starts: Indices) -> Indices:
+    """The position of every item within its own sequence."""
+    return indices(np.arange(starts[-1]) - np.repeat(starts[:-1], np.diff(starts)))
+
+
+def gather(starts: Indices, chosen: Indices) -> tuple[Indices, Indices]:
+    """Lays the chosen sequences end to end: their new starts, and where each item comes from."""
+    lengths = starts[chosen + 1] - starts[chosen]
+    new_starts = starts_of(lengths)
+    return new_starts, np.repeat(starts[chosen], lengths) + positions(new_starts)
+
+
+def distinct(values: Indices) -> tuple[Indices, Indices]:
+    """The distinct values, and the index of each value among them."""
+    kept, inverse = np.unique(values, return_inverse=True)
+    return kept, indices(inverse)

@@ -1,0 +1,47 @@
+"""Score a parsed file against a gold one, or score models on treebanks."""
+
+import json
+from argparse import ArgumentParser, Namespace
+from typing import Any
+
+import phylodep
+from phylodep.errors import InputError
+from phylodep.report.table import FORMATS, Table
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("data", nargs="+", metavar="DATA", help="GOLD and SYSTEM, or with --model any treebanks")
+    add("--model", action="append", metavar="MODEL", help="repeat it for the mean of several seeds")
+    add("--against", action="append", default=[], metavar="MODEL", help="models to compare with")
+    add("--split", default="test", choices=["train", "dev", "test"], help="default: test")
+    add("--lang", metavar="CODE", help="parse as this language or node, whatever the files' names")
+    add("--threads", type=int, default=1, metavar="N", help="default: 1")
+    add("--skip-bad", action="store_true", help="leave out gold sentences that are not trees")
+    add("--format", default="text", choices=[*FORMATS, "json"], help="default: text")
+    add("--json", dest="format", action="store_const", const="json", help="as --format json")
+
+
+def run(options: Namespace) -> None:
+    fields, table = _score_models(options) if options.model else _score_files(options)
+    if options.format == "json":
+        print(json.dumps(fields, indent=2))
+    else:
+        print(table.render(options.format), end="")
+
+
+def _score_files(options: Namespace) -> tuple[dict[str, Any], Table]:
+    if len(options.data) != 2 or options.against or options.lang or options.skip_bad:
+        raise InputError("give just GOLD and SYSTEM, or treebanks with --model")
+    fields = phylodep.evaluate(*options.data).as_dict()
+    return fields, Table(["sentences", "words", "UAS", "LAS", "LAS subtypes"], [[*fields.values()]])
+
+
+def _score_models(options: Namespace) -> tuple[dict[str, Any], Table]:
+    settings = {name: getattr(options, name) for name in ("split", "lang", "threads", "skip_bad")}
+    results, against = (
+        [phylodep.load(path).evaluate(options.data, **settings) for path in paths]
+        for paths in (options.model, options.against)
+    )
+    comparison = phylodep.Comparison(results, against)
+    return comparison.as_dict(), comparison.table()

@@ -1,0 +1,17 @@
+"""The errors whose messages are written for users. The command shows them with no traceback."""
+
+
+class PhylodepError(Exception):
+    """Something that the user can put right."""
+
+
+class InputError(PhylodepError, ValueError):
+    """A file, language, tree or option that cannot be used."""
+
+
+class ModelError(PhylodepError):
+    """A folder that is not a whole model, or not the one that a run needs."""
+
+
+class TrainingError(PhylodepError):
+    """A run that lost its workers. It can be resumed."""

@@ -1,0 +1,1 @@
+"""The stored model, and parsing with it. Nothing here needs DyNet."""

@@ -1,0 +1,121 @@
+"""All that a stored model says of itself. docs/model-format.md describes the file."""
+
+import hashlib
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Struct
+
+from phylodep.errors import InputError, ModelError
+from phylodep.model.recipe import Recipe
+from phylodep.model.vocabulary import ROOT, Vocabulary
+from phylodep.phylogeny.tree import Tree
+from phylodep.treebanks.scoring import label_of
+
+FORMAT = "phylodep-model"
+VERSION = 1
+
+# A file of arrays is named by its SHA-256, so no name that a user chose ever becomes a path.
+Digest = Annotated[str, Meta(pattern=r"\A[0-9a-f]{64}\Z")]
+
+
+class Stage(Struct, frozen=True, forbid_unknown_fields=True):
+    """One round of training at a node. One that is not kept is the paper's reboot."""
+
+    words: int
+    score: float | None  # Dev LAS, if there was a dev set and training did not diverge.
+    kept: bool
+
+
+class Node(Struct, forbid_unknown_fields=True):
+    """A node of the pruned tree, which has a parser of its own."""
+
+    parent: str | None
+    stands_for: Annotated[list[str], Meta(min_length=1)]  # Nodes of the whole tree, top down.
+    relations: list[str]  # Whose subtypes it predicts. A family has none.
+    history: list[Stage] = []
+    weights: Digest | None = None  # The best so far.
+    finished: bool = False
+
+
+class TreebankRecord(Struct, frozen=True, forbid_unknown_fields=True):
+    leaf: str
+    sentences: int
+    words: int
+    dev_sentences: int
+    trained_on_test: bool
+    digest: str
+
+
+class Manifest(Struct, forbid_unknown_fields=True):
+    recipe: Recipe
+    seed: int
+    independent: bool
+    tree: dict[str, str | None]
+    data: dict[str, TreebankRecord]
+    vocabulary: Vocabulary
+    nodes: dict[str, Node]
+    sentence_hashes: Digest | None = None
+
+
+class _Header(Struct):
+    format: str
+    version: int
+
+
+class _File(_Header):
+    checksum: str
+    model: msgspec.Raw
+
+
+def encode(manifest: Manifest) -> bytes:
+    model = msgspec.json.encode(manifest)
+    file = _File(FORMAT, VERSION, _checksum(model), msgspec.Raw(model))
+    return msgspec.json.format(msgspec.json.encode(file), indent=1) + b"\n"
+
+
+def decode(content: bytes, source: str) -> Manifest:
+    try:
+        header = msgspec.json.decode(content, type=_Header)
+        if header.format != FORMAT:
+            raise ModelError(f"{source} is not the manifest of a phylodep model")
+        if header.version > VERSION:
+            raise ModelError(
+                f"{source} has format version {header.version}, and this phylodep reads up to "
+                f"{VERSION}: upgrade phylodep"
+            )
+        file = msgspec.json.decode(content, type=_File)
+        if file.version != VERSION or file.checksum != _checksum(file.model):
+            raise ModelError(f"{source} has been altered: its checksum does not match")
+        manifest = msgspec.json.decode(file.model, type=Manifest)
+        _check(manifest)
+    except (msgspec.DecodeError, InputError, UnicodeError, RecursionError) as error:
+        raise ModelError(f"{source} is damaged, or not a phylodep model's: {error}") from None
+    return manifest
+
+
+def _checksum(model: bytes | msgspec.Raw) -> str:
+    # Of the compact form, which a change of line ends or indentation leaves alone.
+    return hashlib.sha256(msgspec.json.format(model, indent=-1)).hexdigest()
+
+
+def _check(manifest: Manifest) -> None:
+    tree, vocabulary = Tree(manifest.tree), manifest.vocabulary
+    ready: set[str | None] = {None}
+    for name, node in manifest.nodes.items():
+        if node.stands_for[-1] != name or not all(other in tree for other in node.stands_for):
+            raise InputError(f"node {name!r} is not in the tree")
+        if node.finished and (node.weights is None or node.parent not in ready):
+            raise InputError(f"node {name!r} lacks its weights or its parent")
+        if node.finished:
+            ready.add(name)
+    if not all(record.leaf in tree for record in manifest.data.values()):
+        raise InputError("a treebank is not in the tree")
+    if not (vocabulary.tags and vocabulary.features and vocabulary.characters):
+        raise InputError("its vocabulary is empty")
+    if vocabulary.labels[:1] != [ROOT] or len(vocabulary.labels) < 2:
+        raise InputError("it lacks labels")
+    labels = set(vocabulary.labels)
+    for relation in vocabulary.relations:
+        if label_of(relation) not in labels or any(blank in relation for blank in "\t\r\n"):
+            raise InputError(f"{relation!r} is not a relation")

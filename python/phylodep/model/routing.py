@@ -1,0 +1,72 @@
+"""Chooses the node that parses a language: its own, or its lowest trained ancestor."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from phylodep.errors import ModelError
+from phylodep.model.manifest import Manifest
+from phylodep.phylogeny.languages import NodeFinder
+from phylodep.phylogeny.tree import Tree
+
+# Whether the model was trained on this very treebank, on others of its language, or on neither.
+Kind = Literal["trained", "same-language", "unseen-language"]
+
+
+@dataclass(frozen=True)
+class Route:
+    language: str  # As the tree names it.
+    node: str  # Whose weights parse it.
+    ancestor: str  # What the node is to the language: `ga` is `Celtic` to Breton.
+    kind: Kind
+    note: str  # For the user, if the parser is not the language's own.
+
+
+class Router:
+    def __init__(self, manifest: Manifest) -> None:
+        self._manifest = manifest
+        self._tree = Tree(manifest.tree)
+        self._finder = NodeFinder(self._tree)
+        self._parsers = {
+            covered: name
+            for name, node in manifest.nodes.items()
+            if node.finished
+            for covered in node.stands_for
+        }
+        self._treebanks_below: dict[str, set[str]] = {node: set() for node in self._tree}
+        for code, record in manifest.data.items():
+            for node in self._tree.lineage(record.leaf):
+                self._treebanks_below[node].add(code)
+
+    def can_parse(self, name: str) -> bool:
+        return self._lowest_parser(self._finder.find(name)) is not None
+
+    def route(self, name: str) -> Route:
+        language = self._finder.find(name)
+        if (node := self._lowest_parser(language)) is None:
+            finished = ", ".join(dict.fromkeys(self._parsers.values())) or "none yet"
+            raise ModelError(f"the model has no parser for {name}; its finished nodes: {finished}")
+        kind = self._kind(name, language)
+        if kind != "unseen-language" and language in self._parsers:
+            return Route(language, node, language, kind, "")
+
+        ancestor = self._manifest.nodes[node].stands_for[0]
+        reason = "has no training data" if kind == "unseen-language" else "has no finished parser"
+        note = f"{language} {reason}, so it is parsed by its ancestor {ancestor}"
+        if ancestor != node:
+            note += f", which was trained on {node} alone"
+        return Route(language, node, ancestor, kind, note)
+
+    def treebanks_behind(self, node: str) -> set[str]:
+        """Those that the node or one of its ancestors was trained on."""
+        return self._treebanks_below[node if self._manifest.independent else self._tree.root]
+
+    def _lowest_parser(self, language: str) -> str | None:
+        lineage = self._tree.lineage(language)
+        return next((self._parsers[node] for node in lineage if node in self._parsers), None)
+
+    def _kind(self, name: str, language: str) -> Kind:
+        treebanks = self._treebanks_below[language]
+        if not treebanks:
+            return "unseen-language"
+        is_other_treebank = name not in treebanks and not self._finder.names_node(name)
+        return "same-language" if is_other_treebank else "trained"

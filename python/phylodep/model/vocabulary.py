@@ -1,0 +1,164 @@
+"""The symbols that a model knows, and sentences as their numbers."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from anyascii import anyascii
+from msgspec import Struct
+
+from phylodep.arrays import Indices, distinct, gather, indices, positions, starts_of
+from phylodep.treebanks.corpus import Column, Corpus
+from phylodep.treebanks.scoring import label_of
+
+# Number 0 of the tags and characters is the unknown one, and of the features it stands for none.
+UNKNOWN = 0
+ROOT = "root"
+
+# A longer form keeps this many characters at each end, which bounds the cost of a word.
+_FORM_ENDS = 12
+_RARE = 1
+
+
+class Vocabulary(Struct, frozen=True, forbid_unknown_fields=True):
+    tags: list[str]
+    features: list[str]
+    characters: list[str]
+    labels: list[str]  # The root's comes first.
+    subtypes: list[str]
+
+    @property
+    def relations(self) -> list[str]:
+        return self.labels + self.subtypes
+
+    @staticmethod
+    def of(corpora: Iterable[Corpus], *, romanise: bool) -> "Vocabulary":
+        tags: set[str] = set()
+        features: set[str] = set()
+        relations = {"dep"}  # So that a word other than the root always has a label to take.
+        characters: Counter[str] = Counter()
+        for corpus in corpora:
+            tags.update(map(str.upper, corpus.tags.values))
+            features.update(*map(_features_of, corpus.bundles.values))
+            relations.update(corpus.relations.values)
+            for character, count in Counter("".join(corpus.forms.normalised())).items():
+                for spelled in _spell(character, romanise=romanise):
+                    characters[spelled] += count
+        labels = {label_of(relation) for relation in relations}
+        return Vocabulary(
+            tags=["", *sorted(tags - {"_"})],
+            features=["", *sorted(features)],
+            # The rarest stay unknown, which gives the unknown character something to learn from.
+            characters=["", *sorted(key for key, count in characters.items() if count > _RARE)],
+            labels=[ROOT, *sorted(labels - {ROOT})],
+            subtypes=sorted(relations - labels),
+        )
+
+    def subtype_choices(self, relations: Collection[str]) -> tuple[Indices, Indices]:
+        """Those of a language's relations whose label has subtypes: their numbers and labels."""
+        divided = {label_of(name) for name in relations if name != label_of(name)} - {ROOT}
+        chosen = [
+            (number, self.labels.index(label_of(name)))
+            for number, name in enumerate(self.relations)
+            if name in relations and label_of(name) in divided
+        ]
+        return indices([number for number, _ in chosen]), indices([label for _, label in chosen])
+
+
+class Words(NamedTuple):
+    """Sentences as the networks take them. cpp/engine/words.hpp is the same in C++."""
+
+    starts: Indices
+    forms: Indices
+    tags: Indices
+    bundles: Indices
+    character_starts: Indices
+    characters: Indices
+    feature_starts: Indices
+    features: Indices
+
+    def take(self, sentences: Indices) -> tuple["Words", Indices]:
+        """Some sentences with only their own forms and bundles, and where their words were."""
+        starts, words = gather(self.starts, sentences)
+        kept_forms, forms = distinct(self.forms[words])
+        kept_bundles, bundles = distinct(self.bundles[words])
+        character_starts, characters = gather(self.character_starts, kept_forms)
+        feature_starts, features = gather(self.feature_starts, kept_bundles)
+        spelled = (character_starts, self.characters[characters])
+        described = (feature_starts, self.features[features])
+        return Words(starts, forms, self.tags[words], bundles, *spelled, *described), words
+
+
+class Numberer:
+    """Turns a corpus into `Words`, working on its distinct values and never word by word."""
+
+    def __init__(self, vocabulary: Vocabulary, *, romanise: bool) -> None:
+        self._tags = _numbers(vocabulary.tags)
+        self._features = _numbers(vocabulary.features)
+        self._spelling = _Spelling(_numbers(vocabulary.characters), romanise)
+        self._bundle = lru_cache(maxsize=1 << 14)(self._number_bundle)
+
+    def __call__(self, corpus: Corpus) -> Words:
+        bundles = [self._bundle(bundle) for bundle in corpus.bundles.values]
+        return Words(
+            corpus.starts,
+            corpus.forms.indices,
+            corpus.tags.map(lambda tag: self._tags.get(tag.upper(), UNKNOWN)),
+            corpus.bundles.indices,
+            *self._spelling.number(corpus.forms),
+            starts_of([len(bundle) for bundle in bundles]),
+            indices([feature for bundle in bundles for feature in bundle]),
+        )
+
+    def _number_bundle(self, bundle: str) -> list[int]:
+        known = _features_of(bundle) & self._features.keys()
+        return sorted(self._features[feature] for feature in known) or [UNKNOWN]
+
+
+class _Spelling(dict[int, str]):
+    """A table for `str.translate` that turns a character into those whose codes are its numbers."""
+
+    _END = 0x10FFFF
+
+    def __init__(self, numbers: dict[str, int], romanise: bool) -> None:
+        super().__init__({ord("\n"): chr(self._END)})
+        self._numbers = numbers
+        self._romanise = romanise
+
+    def __missing__(self, code: int) -> str:
+        spelled = _spell(chr(code), romanise=self._romanise)
+        self[code] = "".join(chr(self._numbers.get(character, UNKNOWN)) for character in spelled)
+        return self[code]
+
+    def number(self, forms: Column) -> tuple[Indices, Indices]:
+        """The starts and the characters of all the forms."""
+        text = "\n".join([*forms.normalised(), ""]).translate(self)
+        codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), dtype="<i4")
+        is_end = codes == self._END
+        lengths = np.diff(np.flatnonzero(is_end), prepend=-1) - 1
+        characters = codes[~is_end]
+        if lengths.max(initial=0) > 2 * _FORM_ENDS:
+            before = positions(starts_of(lengths))
+            after = np.repeat(lengths, lengths) - 1 - before
+            characters = characters[np.minimum(before, after) < _FORM_ENDS]
+            lengths = np.minimum(lengths, 2 * _FORM_ENDS)
+        if not lengths.all():  # A form can romanise to nothing.
+            characters = np.insert(characters, starts_of(lengths)[:-1][lengths == 0], UNKNOWN)
+            lengths = np.maximum(lengths, 1)
+        return starts_of(lengths), characters
+
+
+def _numbers(symbols: list[str]) -> dict[str, int]:
+    return {symbol: number for number, symbol in enumerate(symbols)}
+
+
+def _spell(character: str, *, romanise: bool) -> str:
+    return anyascii(character) if romanise else character
+
+
+def _features_of(bundle: str) -> set[str]:
+    features = {feature.strip() for feature in bundle.split("|")} - {"", "_"}
+    # ExtPos marks the head of every `fixed` arc, so it would give the answer away.
+    return {feature for feature in features if not feature.startswith("ExtPos=")}

@@ -1,0 +1,89 @@
+"""A bidirectional LSTM over many sequences at once, with no padding."""
+
+import dynet as dy
+import numpy as np
+
+from phylodep.arrays import Indices, indices, positions, starts_of
+from phylodep.model.weights import DIRECTIONS, GATES, LSTM_PARTS
+from phylodep.networks.parameters import Parameters
+
+
+class Steps:
+    """The order in which one direction visits sequences that are laid end to end.
+
+    Step t takes item t of every sequence that has one, longest sequence first, so the sequences
+    still running are always the first few of the step before.
+    """
+
+    def __init__(self, starts: Indices, *, reverse: bool) -> None:
+        lengths = np.diff(starts)
+        own_length = np.repeat(lengths, lengths)
+        times = own_length - 1 - positions(starts) if reverse else positions(starts)
+        self.items = indices(np.lexsort((-own_length, times)))
+        self.starts: list[int] = starts_of(np.bincount(times)).tolist()
+        self.rows = indices(np.argsort(self.items))  # Where each item's state ends up.
+        self.last_rows = self.rows[starts[:-1] if reverse else starts[1:] - 1]
+
+    @staticmethod
+    def both_ways(starts: Indices) -> tuple["Steps", "Steps"]:
+        return Steps(starts, reverse=False), Steps(starts, reverse=True)
+
+
+class _Lstm:
+    # Each gate has matrices of its own, as DyNet is slower at slicing than at smaller products.
+    def __init__(self, parameters: Parameters, name: str) -> None:
+        self._input, self._recurrent, self._bias = (
+            parameters.blocks(f"{name}.{part}", GATES) for part in LSTM_PARTS
+        )
+
+    def __call__(self, inputs: dy.Expression, sources: list[int], steps: Steps) -> dy.Expression:
+        """The states in the order of `steps`, whose nth item has the input `sources[n]`."""
+        products = [
+            dy.affine_transform([bias, weights, inputs])
+            for bias, weights in zip(self._bias, self._input, strict=True)
+        ]
+        states: list[dy.Expression] = []
+        hidden = cell = None
+        running = 0
+        for start, end in zip(steps.starts, steps.starts[1:], strict=False):
+            gates = [dy.pick_batch_elems(product, sources[start:end]) for product in products]
+            if end - start < running:
+                survivors = list(range(end - start))
+                hidden, cell = (dy.pick_batch_elems(state, survivors) for state in (hidden, cell))
+            if states:
+                gates = [
+                    dy.affine_transform([gate, weights, hidden])
+                    for gate, weights in zip(gates, self._recurrent, strict=True)
+                ]
+            admit, forget, emit, candidate = gates
+            admitted = dy.cmult(dy.logistic(admit), dy.tanh(candidate))
+            cell = admitted + dy.cmult(dy.logistic(forget), cell) if states else admitted
+            hidden = dy.cmult(dy.logistic(emit), dy.tanh(cell))
+            states.append(hidden)
+            running = end - start
+        return dy.concatenate_to_batch(states)
+
+
+class BiLstm:
+    def __init__(self, parameters: Parameters, name: str) -> None:
+        self._directions = [_Lstm(parameters, f"{name}.{direction}") for direction in DIRECTIONS]
+
+    def states(self, inputs: dy.Expression, ways: tuple[Steps, Steps]) -> dy.Expression:
+        """For each item of `inputs`, the forward state and then the backward one."""
+        return dy.concatenate(
+            [
+                dy.pick_batch_elems(lstm(inputs, steps.items.tolist(), steps), steps.rows.tolist())
+                for lstm, steps in zip(self._directions, ways, strict=True)
+            ]
+        )
+
+    def summaries(self, symbols: dy.Expression, items: Indices, starts: Indices) -> dy.Expression:
+        """For each sequence, the last state of each direction. `items` index into `symbols`."""
+        return dy.concatenate(
+            [
+                dy.pick_batch_elems(
+                    lstm(symbols, items[steps.items].tolist(), steps), steps.last_rows.tolist()
+                )
+                for lstm, steps in zip(self._directions, Steps.both_ways(starts), strict=True)
+            ]
+        )

@@ -1,0 +1,54 @@
+"""Stored weights as DyNet's parameters, and numbers in and out of its graph.
+
+A numpy array indexed [input, output] has the layout of DyNet's column-major (output, input) matrix,
+and one indexed [word, unit] that of a batch of vectors. So nothing is ever transposed.
+"""
+
+from collections.abc import Callable
+
+import dynet as dy
+import numpy as np
+
+from phylodep import _core
+from phylodep.arrays import Floats, Weights
+
+
+def to_graph(rows: Floats) -> dy.Expression:
+    """A batch with a vector for each row. This is DyNet's fastest way in."""
+    return dy.inputTensorTranspose(memoryview(rows.ravel()), (rows.shape[1],), len(rows))
+
+
+def from_graph(expression: dy.Expression) -> Floats:
+    """A row for each vector of a batch, or each column of a matrix. The fastest way out."""
+    return _core.floats(expression.vec_value()).reshape(-1, expression.dim()[0][0])
+
+
+class Parameters:
+    """Hands weights to DyNet on request. Those never requested pass through unchanged."""
+
+    def __init__(self, weights: Weights) -> None:
+        self.collection = dy.ParameterCollection()
+        self._initial = weights
+        self._readers: dict[str, Callable[[], Floats]] = {}
+
+    def blocks(self, name: str, count: int) -> list[dy.Parameters]:
+        """A matrix or a vector, cut by its outputs into equal blocks."""
+        parts = np.split(self._initial[name], count, axis=-1)
+        blocks = [self.collection.parameters_from_numpy(part.T) for part in parts]
+        self._readers[name] = lambda: np.hstack([from_graph(block) for block in blocks])
+        return blocks
+
+    def dense(self, name: str) -> dy.Parameters:
+        return self.blocks(name, 1)[0]
+
+    def table(self, name: str) -> dy.LookupParameters:
+        """Rows that are updated only when they are used."""
+        table = self.collection.lookup_parameters_from_numpy(self._initial[name])
+        self._readers[name] = lambda: from_graph(table)
+        return table
+
+    def snapshot(self) -> Weights:
+        dy.renew_cg()
+        return self._initial | {
+            name: read().reshape(self._initial[name].shape) for name, read in self._readers.items()
+        }

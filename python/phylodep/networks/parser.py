@@ -1,0 +1,90 @@
+"""The parser's loss: DyNet's encoder, joined to the edge scorer in C++."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+import dynet as dy
+import numpy as np
+
+from phylodep import _core
+from phylodep.arrays import Floats, Indices, positions
+from phylodep.model.recipe import Recipe
+from phylodep.model.vocabulary import Vocabulary, Words
+from phylodep.model.weights import SCORER_PARTS
+from phylodep.networks.encoder import Encoder
+from phylodep.networks.parameters import Parameters, from_graph, to_graph
+
+_FORBIDDEN = np.float32(-1e4)
+
+
+class Batch(NamedTuple):
+    words: Words
+    heads: Indices
+    labels: Indices
+    relations: Indices
+
+
+class ParserNetwork:
+    """Learns the subtypes of `relations` and no others."""
+
+    def __init__(
+        self,
+        parameters: Parameters,
+        recipe: Recipe,
+        vocabulary: Vocabulary,
+        relations: Collection[str],
+    ) -> None:
+        self.encoder = Encoder(parameters, recipe.network, recipe.noise.units)
+        self._scorer = [parameters.dense(name) for name in SCORER_PARTS]
+        self._loss = _core.Loss[recipe.loss]
+        self._reach = recipe.network.reach
+        self._choices, self._choice_labels = vocabulary.subtype_choices(relations)
+        self._subtypes = parameters.table("subtypes") if len(self._choices) else None
+
+    def backward(self, batch: Batch) -> float:
+        """Adds the gradient of the batch's loss to the parameters', and returns the loss."""
+        dy.renew_cg()
+        as_heads, as_dependents = self.encoder(batch.words)
+        root, offsets, labels, bias = map(from_graph, self._scorer)
+        loss, gradients = _core.EdgeScorer(root[0], offsets, labels, bias[0]).loss(
+            self._loss,
+            batch.words.starts,
+            from_graph(as_heads),
+            from_graph(as_dependents),
+            batch.heads,
+            batch.labels,
+        )
+        # The gradient of a dot product with a constant is that constant.
+        inputs = [as_heads, as_dependents, *self._scorer]
+        terms = [_dot(*pair) for pair in zip(inputs, gradients, strict=True)]
+        if (subtype_loss := self._subtype_loss(batch, as_heads, as_dependents)) is not None:
+            terms.append(subtype_loss)
+            loss += subtype_loss.scalar_value()
+        dy.esum(terms).backward()
+        return loss
+
+    def _subtype_loss(
+        self, batch: Batch, as_heads: dy.Expression, as_dependents: dy.Expression
+    ) -> dy.Expression | None:
+        """Cross-entropy among the relations that share a gold arc's label."""
+        words, gold = np.nonzero(batch.relations[:, np.newaxis] == self._choices)
+        if not len(words):
+            return None
+        distances = batch.heads[words] - 1 - positions(batch.words.starts)[words]
+        offset_rows = np.clip(distances, -self._reach, self._reach) + self._reach
+        hidden = dy.rectify(
+            dy.pick_batch_elems(as_heads, (words + distances).tolist())
+            + dy.pick_batch_elems(as_dependents, words.tolist())
+            + dy.pick_batch(self._scorer[1], offset_rows.tolist(), 1)
+        )
+        rows = dy.lookup_batch(self._subtypes, self._choices.tolist())
+        weights = dy.transpose(dy.reshape(rows, (*rows.dim()[0], len(self._choices)), 1))
+        rivals = batch.labels[words, np.newaxis] == self._choice_labels
+        mask = to_graph(np.where(rivals, np.float32(0), _FORBIDDEN))
+        scores = weights * dy.concatenate([hidden, dy.ones(1, batch_size=len(words))]) + mask
+        return dy.sum_batches(dy.pickneglogsoftmax_batch(scores, gold.tolist()))
+
+
+def _dot(expression: dy.Expression, constant: Floats) -> dy.Expression:
+    flat = dy.reshape(expression, (constant.size,), 1)
+    return dy.dot_product(flat, to_graph(constant.reshape(1, -1)))

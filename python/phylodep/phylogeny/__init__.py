@@ -1,0 +1,1 @@
+"""The family tree, language codes, and sampling from the tree."""

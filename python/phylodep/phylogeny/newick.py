@@ -1,0 +1,58 @@
+"""Reads trees in Newick format, the built-in one among them."""
+
+import itertools
+import os
+from functools import cache
+from importlib import resources
+from pathlib import Path
+
+import newick
+
+from phylodep.errors import InputError
+from phylodep.files import StrPath
+from phylodep.phylogeny.tree import Tree
+
+TreeLike = Tree | StrPath | None
+
+
+@cache
+def family_tree() -> Tree:
+    """The built-in tree of the languages of Universal Dependencies."""
+    return _parse((resources.files(__package__) / "families.nwk").read_text("utf-8"), "built in")
+
+
+def read_tree(tree: TreeLike) -> Tree:
+    """From a Newick file or string. None gives the built-in tree."""
+    if tree is None:
+        return family_tree()
+    if isinstance(tree, Tree):
+        return tree
+    if isinstance(tree, str) and tree.lstrip().startswith("("):
+        return _parse(tree, "<tree>")
+    try:
+        return _parse(Path(tree).read_text("utf-8-sig"), os.fspath(tree))
+    except UnicodeDecodeError:
+        raise InputError(f"{tree}: not UTF-8: save the file in that encoding") from None
+
+
+def _parse(text: str, source: str) -> Tree:
+    try:
+        roots = newick.loads(text.strip(), strip_comments=True)
+    except (ValueError, IndexError, RecursionError) as error:
+        raise InputError(f"{source}: not a Newick tree ({error})") from None
+    if len(roots) != 1:
+        raise InputError(f"{source}: expected one Newick tree, found {len(roots)}")
+
+    parents: dict[str, str | None] = {}
+    unnamed = (f"group {number}" for number in itertools.count(1))
+    pending = [(roots[0], None)]
+    while pending:
+        node, parent = pending.pop()
+        if not node.name and not node.descendants:
+            raise InputError(f"{source}: a leaf of the tree has no name")
+        name = node.unquoted_name if node.name else "World" if parent is None else next(unnamed)
+        if name in parents:
+            raise InputError(f"{source}: the tree has two nodes named {name!r}")
+        parents[name] = parent
+        pending += [(child, name) for child in reversed(node.descendants)]
+    return Tree(parents)

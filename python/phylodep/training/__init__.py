@@ -1,0 +1,1 @@
+"""The walk down the tree, and the processes that run it."""

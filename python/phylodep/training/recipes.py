@@ -1,0 +1,88 @@
+"""The named recipes."""
+
+import msgspec
+
+from phylodep.errors import InputError
+from phylodep.model.recipe import Budget, Network, Noise, Recipe
+
+# Dehouck & Denis (2019) as written. They give no layer sizes, so these are ours.
+PAPER = Recipe(
+    network=Network(
+        romanise=False,
+        tag_size=32,
+        feature_size=32,
+        character_size=32,
+        spelling_width=32,
+        width=100,
+        layers=1,
+        shared=False,
+        scorer_width=100,
+        reach=0,
+        decoder="eisner",
+    ),
+    loss="squared_hinge",
+    noise=Noise(),
+    sampling="branch",
+    optimiser="adadelta",
+    rate=1,
+    refining_rate=1,
+    batch=1,
+    stage_steps=500,
+    budget=None,
+    reboots=5,
+    dev_sentences=500,
+    fixed_dev=False,
+    validate_on_train=True,
+)
+
+DEFAULT = Recipe(
+    network=Network(
+        romanise=True,
+        tag_size=32,
+        feature_size=64,
+        character_size=32,
+        spelling_width=48,
+        width=128,
+        layers=2,
+        shared=True,
+        scorer_width=128,
+        reach=8,
+        decoder="spanning_tree",
+    ),
+    loss="softmax",
+    noise=Noise(
+        units=0.15,
+        tags=0.03,
+        merged_tags=0.15,
+        forms=0.15,
+        all_forms=0.15,
+        bundles=0.05,
+        all_bundles=0.1,
+    ),
+    sampling="square_root",
+    optimiser="adam",
+    rate=0.003,
+    refining_rate=0.0015,
+    batch=16,
+    stage_steps=1500,
+    budget=Budget(power=0.7, family=1.5, leaf=7, from_scratch=7, min_stages=2),
+    reboots=3,
+    dev_sentences=2000,
+    fixed_dev=True,
+    validate_on_train=False,
+    averaged=0.3,
+)
+
+RECIPES = {"default": DEFAULT, "paper": PAPER}
+
+
+def choose_recipe(recipe: str | Recipe) -> Recipe:
+    """A named recipe, or the given one once its values have been checked."""
+    if isinstance(recipe, str):
+        if recipe not in RECIPES:
+            raise InputError(f"no recipe is named {recipe!r}: choose from {', '.join(RECIPES)}")
+        recipe = RECIPES[recipe]
+    try:
+        return msgspec.convert(msgspec.to_builtins(recipe), Recipe)
+    except msgspec.ValidationError as error:
+        raise InputError(f"the recipe is not valid: {error}") from None

@@ -1,0 +1,75 @@
+"""The places where tasks can run, each behind the `concurrent.futures` interface."""
+
+import os
+import uuid
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+
+from phylodep.errors import InputError, TrainingError
+from phylodep.training.isolation import abandon, run_isolated
+from phylodep.training.walk import Outcome, Task
+
+# For an executor that does not say how many workers it has.
+_MANY = 32
+_CONNECT_SECONDS = 30
+
+
+@dataclass(frozen=True)
+class Workers:
+    executor: Executor
+    capacity: Callable[[], int]  # Tasks beyond it wait with the scheduler, which knows their order.
+    run: str
+
+    def submit(self, task: Task) -> Future[Outcome]:
+        return self.executor.submit(run_isolated, self.run, task)
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextmanager
+def open_workers(
+    jobs: int | None, scheduler: str | None, executor: Executor | None
+) -> Iterator[Workers]:
+    """Local processes, unless there is a Dask scheduler's address or an executor."""
+    if jobs is not None and jobs < 1:
+        raise InputError("jobs must be at least 1")
+    if scheduler is not None and executor is not None:
+        raise InputError("give a scheduler or an executor, not both")
+    run = uuid.uuid4().hex
+    with ExitStack() as stack:
+        if scheduler is not None:
+            workers = stack.enter_context(_dask_workers(scheduler, jobs, run))
+        elif executor is not None:
+            workers = Workers(executor, lambda: jobs or _MANY, run)
+        else:
+            count = jobs or usable_cores()
+            # The threads only wait, each for the process of its task.
+            workers = Workers(stack.enter_context(ThreadPoolExecutor(count)), lambda: count, run)
+        stack.callback(abandon, run)
+        yield workers
+
+
+@contextmanager
+def _dask_workers(address: str, jobs: int | None, run: str) -> Iterator[Workers]:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError("--scheduler needs Dask: pip install 'phylodep[cluster]'") from None
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise TrainingError(f"no Dask scheduler answers at {address}: {error}") from None
+
+    def capacity() -> int:
+        return jobs or max(1, sum(client.nthreads().values()))
+
+    with client:
+        try:
+            yield Workers(client.get_executor(pure=False), capacity, run)
+        finally:
+            with suppress(Exception):  # A cluster that is gone has nothing left to stop.
+                client.run(abandon, run)

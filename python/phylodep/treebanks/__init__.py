@@ -1,0 +1,1 @@
+"""Reading, writing, finding and scoring CoNLL-U."""

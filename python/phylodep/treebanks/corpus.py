@@ -1,0 +1,121 @@
+"""Sentences as flat arrays."""
+
+import hashlib
+import unicodedata
+import zlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from phylodep import _core
+from phylodep.arrays import Indices, distinct, gather, indices, positions, starts_of
+
+_NO_ITEMS = indices([])
+
+
+class Column(NamedTuple):
+    """One field of every word. Each distinct value is listed once, so it is handled once."""
+
+    values: list[str]
+    indices: Indices
+
+    def take(self, words: Indices) -> "Column":
+        kept, renumbered = distinct(self.indices[words])
+        return Column([self.values[value] for value in kept.tolist()], renumbered)
+
+    def map(self, number_of: Callable[[str], int]) -> Indices:
+        """For every word, the number of its value."""
+        return indices([number_of(value) for value in self.values])[self.indices]
+
+    def normalised(self) -> list[str]:
+        """The values with composed accents."""
+        if not self.values:
+            return []
+        return unicodedata.normalize("NFC", "\n".join(self.values)).split("\n")
+
+    @staticmethod
+    def join(columns: Sequence["Column"]) -> "Column":
+        numbers: dict[str, int] = {}
+        parts = [
+            column.map(lambda value: numbers.setdefault(value, len(numbers))) for column in columns
+        ]
+        return Column(list(numbers), np.concatenate([_NO_ITEMS, *parts]))
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """Sentences laid end to end. `heads` and `relations` are empty if trees were not read."""
+
+    starts: Indices
+    forms: Column
+    tags: Column
+    bundles: Column  # The whole FEATS field.
+    heads: Indices
+    relations: Column
+
+    @staticmethod
+    def of(document: _core.Document) -> "Corpus":
+        return Corpus(
+            document.starts,
+            Column(*document.forms),
+            Column(*document.tags),
+            Column(*document.bundles),
+            document.heads,
+            Column(*document.relations),
+        )
+
+    @staticmethod
+    def join(parts: Sequence["Corpus"]) -> "Corpus":
+        if len(parts) == 1:
+            return parts[0]
+        return Corpus(
+            starts_of(np.concatenate([_NO_ITEMS, *(part.lengths for part in parts)])),
+            Column.join([part.forms for part in parts]),
+            Column.join([part.tags for part in parts]),
+            Column.join([part.bundles for part in parts]),
+            np.concatenate([_NO_ITEMS, *(part.heads for part in parts)]),
+            Column.join([part.relations for part in parts]),
+        )
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    @property
+    def words(self) -> int:
+        return int(self.starts[-1])
+
+    @property
+    def lengths(self) -> Indices:
+        return np.diff(self.starts)
+
+    def take(self, sentences: Indices) -> "Corpus":
+        """The given sentences with their trees, in that order, repeats included."""
+        starts, words = gather(self.starts, sentences)
+        return Corpus(
+            starts,
+            self.forms.take(words),
+            self.tags.take(words),
+            self.bundles.take(words),
+            self.heads[words],
+            self.relations.take(words),
+        )
+
+    def digest(self) -> str:
+        """Identifies all that training reads, however the files were saved or split."""
+        digest = hashlib.sha256(self.starts.tobytes() + self.heads.tobytes())
+        for column in (self.forms, self.tags, self.bundles, self.relations):
+            digest.update("\n".join(column.normalised()).encode() + column.indices.tobytes())
+        return digest.hexdigest()
+
+    def sentence_hashes(self) -> NDArray[np.uint64]:
+        """A hash of each sentence's forms, to find it again without storing it."""
+        checksums = [zlib.crc32(form.encode()) for form in self.forms.normalised()]
+        mixed = np.array(checksums, dtype=np.uint64)[self.forms.indices]
+        mixed |= (positions(self.starts) + 1).astype(np.uint64) << np.uint64(32)
+        for _ in range(3):  # Spreads every bit, so that a sum depends on the order of the words.
+            mixed *= np.uint64(0x9E3779B97F4A7C15)
+            mixed ^= mixed >> np.uint64(29)
+        return np.add.reduceat(mixed, self.starts[:-1])

@@ -1,0 +1,112 @@
+"""Streams CoNLL-U from a file or a string into the core's reader."""
+
+import gzip
+import io
+import os
+import sys
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple, Self, TextIO
+
+from phylodep import _core
+from phylodep.errors import InputError
+from phylodep.files import StrPath
+from phylodep.treebanks.corpus import Corpus
+
+# In characters. A block is some 15,000 words: enough to share the work on repeated forms.
+_BLOCK = 1 << 20
+_LONGEST_SENTENCE = 1 << 24
+
+
+class Problem(NamedTuple):
+    """Why a sentence cannot be used."""
+
+    source: str
+    line: int
+    cause: str
+
+    def __str__(self) -> str:
+        return f"{self.source}:{self.line}: {self.cause}"
+
+
+def refuse(problem: Problem) -> None:
+    raise InputError(str(problem))
+
+
+@dataclass(frozen=True)
+class Source:
+    """A text, with the name that messages call it by."""
+
+    name: str
+    stream: TextIO
+
+    @classmethod
+    def from_text(cls, text: str) -> Self:
+        return cls("<text>", io.StringIO(text, newline=None))
+
+    @classmethod
+    @contextmanager
+    def open(cls, path: StrPath) -> Iterator[Self]:
+        """Opens a file, a `.gz` file, or standard input for `-`."""
+        name = os.fspath(path)
+        if name == "-":
+            name, opener = "<stdin>", partial(open, sys.stdin.fileno(), closefd=False)
+        else:
+            opener = partial(gzip.open if Path(name).suffix.lower() == ".gz" else open, name)
+        # Bad bytes are let through here, to be reported with their line.
+        with opener("rt", encoding="utf-8", errors="surrogateescape") as stream:
+            try:
+                yield cls(name, stream)
+            except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+                raise InputError(f"{name}: not a whole gzip file ({error})") from None
+
+    def documents(
+        self, *, tags: bool, trees: bool, on_problem: Callable[[Problem], None] = refuse
+    ) -> Iterator[_core.Document]:
+        """Yields whole sentences, a block at a time, which must have `tags` and `trees` if asked."""
+        line = 1
+        while block := self.stream.read(_BLOCK):
+            rest = self._rest_of_sentence()
+            document = _core.Document(
+                self._encode(block + rest, line), line, tags=tags, trees=trees
+            )
+            for problem in document.problems:
+                on_problem(Problem(self.name, *problem))
+            if len(rest) >= _LONGEST_SENTENCE:
+                cause = f"no blank line in the {_LONGEST_SENTENCE:,} characters up to here"
+                refuse(Problem(self.name, document.next_line - 1, cause))
+            line = document.next_line
+            yield document
+
+    def _rest_of_sentence(self) -> str:
+        lines = [self.stream.readline(_LONGEST_SENTENCE)]
+        room = _LONGEST_SENTENCE - len(lines[0])
+        while line := self.stream.readline(room):
+            lines.append(line)
+            room -= len(line)
+            if not line.strip(" \t\n"):
+                break
+        return "".join(lines)
+
+    def _encode(self, text: str, first_line: int) -> bytes:
+        try:
+            return text.encode()
+        except UnicodeEncodeError as error:
+            line = first_line + text.count("\n", 0, error.start)
+            problem = Problem(self.name, line, "not UTF-8: save the file in that encoding")
+            raise InputError(str(problem)) from None
+
+
+def read_trees(
+    paths: list[Path], *, tags: bool = True, on_problem: Callable[[Problem], None] = refuse
+) -> Corpus:
+    """All the annotated sentences of some files."""
+    parts: list[Corpus] = []
+    for path in paths:
+        with Source.open(path) as source:
+            parts += map(Corpus.of, source.documents(tags=tags, trees=True, on_problem=on_problem))
+    return Corpus.join(parts)
