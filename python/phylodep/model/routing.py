@@ -38,18 +38,17 @@ class Router:
                 self._treebanks_below[node].add(code)
 
     def can_parse(self, name: str) -> bool:
-        return self._lowest_parser(self._finder.find(name)) is not None
+        return self._lowest_trained(self._finder.find(name)) is not None
 
     def route(self, name: str) -> Route:
         language = self._finder.find(name)
-        if (node := self._lowest_parser(language)) is None:
+        if (ancestor := self._lowest_trained(language)) is None:
             finished = ", ".join(dict.fromkeys(self._parsers.values())) or "none yet"
             raise ModelError(f"the model has no parser for {name}; its finished nodes: {finished}")
-        kind = self._kind(name, language)
-        if kind != "unseen-language" and language in self._parsers:
-            return Route(language, node, language, kind, "")
+        node, kind = self._parsers[ancestor], self._kind(name, language)
+        if ancestor == language:
+            return Route(language, node, ancestor, kind, "")
 
-        ancestor = self._manifest.nodes[node].stands_for[0]
         reason = "has no training data" if kind == "unseen-language" else "has no finished parser"
         note = f"{language} {reason}, so it is parsed by its ancestor {ancestor}"
         if ancestor != node:
@@ -60,9 +59,8 @@ class Router:
         """Those that the node or one of its ancestors was trained on."""
         return self._treebanks_below[node if self._manifest.independent else self._tree.root]
 
-    def _lowest_parser(self, language: str) -> str | None:
-        lineage = self._tree.lineage(language)
-        return next((self._parsers[node] for node in lineage if node in self._parsers), None)
+    def _lowest_trained(self, language: str) -> str | None:
+        return next((node for node in self._tree.lineage(language) if node in self._parsers), None)
 
     def _kind(self, name: str, language: str) -> Kind:
         treebanks = self._treebanks_below[language]

@@ -49,7 +49,8 @@ class _Lstm:
             gates = [dy.pick_batch_elems(product, sources[start:end]) for product in products]
             if end - start < running:
                 survivors = list(range(end - start))
-                hidden, cell = (dy.pick_batch_elems(state, survivors) for state in (hidden, cell))
+                hidden = dy.pick_batch_elems(hidden, survivors)
+                cell = dy.pick_batch_elems(cell, survivors)
             if states:
                 gates = [
                     dy.affine_transform([gate, weights, hidden])

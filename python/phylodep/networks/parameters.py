@@ -15,7 +15,7 @@ from phylodep.arrays import Floats, Weights
 
 def to_graph(rows: Floats) -> dy.Expression:
     """A batch with a vector for each row. This is DyNet's fastest way in."""
-    return dy.inputTensorTranspose(memoryview(rows.ravel()), (rows.shape[1],), len(rows))
+    return dy.inputTensorTranspose(rows.ravel().data, (rows.shape[1],), len(rows))
 
 
 def from_graph(expression: dy.Expression) -> Floats:

@@ -45,7 +45,7 @@ def _parse(text: str, source: str) -> Tree:
 
     parents: dict[str, str | None] = {}
     unnamed = (f"group {number}" for number in itertools.count(1))
-    pending = [(roots[0], None)]
+    pending: list[tuple[newick.Node, str | None]] = [(roots[0], None)]
     while pending:
         node, parent = pending.pop()
         if not node.name and not node.descendants:

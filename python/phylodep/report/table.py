@@ -30,7 +30,8 @@ class Table:
     def render(self, style: str = "text") -> str:
         if style not in FORMATS:
             raise ValueError(f"the format must be one of {', '.join(FORMATS)}")
-        lines = [[_written(cell, style) for cell in row] for row in [self.header, *self.rows]]
+        lines = [[_written(cell, style) for cell in row] for row in self.rows]
+        lines.insert(0, [_written(title, style) for title in self.header])
         is_text = [
             any(isinstance(row[column], str) for row in self.rows)
             for column in range(len(self.header))

@@ -1,4 +1,4 @@
-"""A run's hold on its output folder. The checkpoints are the model itself, with nodes unfinished."""
+"""A run's hold on its output folder. A checkpoint is the model, with some nodes unfinished."""
 
 import logging
 import re

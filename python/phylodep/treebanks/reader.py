@@ -67,7 +67,7 @@ class Source:
     def documents(
         self, *, tags: bool, trees: bool, on_problem: Callable[[Problem], None] = refuse
     ) -> Iterator[_core.Document]:
-        """Yields whole sentences, a block at a time, which must have `tags` and `trees` if asked."""
+        """Yields blocks of whole sentences, which must have `tags` and `trees` if asked."""
         line = 1
         while block := self.stream.read(_BLOCK):
             rest = self._rest_of_sentence()

@@ -1,0 +1,50 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+import phylodep
+from phylodep import _core
+from support import invented_treebank, small_recipe, write
+
+
+@pytest.fixture(params=_core.instruction_sets())
+def instruction_set(request):
+    _core.select_instruction_set(request.param)
+    yield
+    _core.select_instruction_set(_core.instruction_sets()[0])
+
+
+@pytest.fixture(scope="session")
+def release(tmp_path_factory):
+    """Invented sentences, laid out as a UD release."""
+    folder = tmp_path_factory.mktemp("release")
+    treebanks = {
+        "UD_Danish-Toy/da_toy": (["train", "dev", "test"], {}),
+        "UD_Swedish-Toy/sv_toy": (["train", "test"], {"subtype": "gen"}),
+        "UD_Faroese-Toy/fo_toy": (["test"], {}),
+        "UD_Turkish-Toy/tr_toy": (["train", "dev", "test"], {"verb_last": True}),
+    }
+    for stem, (splits, grammar) in treebanks.items():
+        for split in splits:
+            text = invented_treebank(60 if split == "train" else 25, stem + split, **grammar)
+            write(folder / f"{stem}-ud-{split}.conllu", text)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def model(release, tmp_path_factory):
+    return phylodep.train(release, tmp_path_factory.mktemp("model"), recipe=small_recipe(), jobs=2)
+
+
+@pytest.fixture
+def model_copy(model, tmp_path):
+    return Path(shutil.copytree(model.path, tmp_path / "copy"))
+
+
+@pytest.fixture(scope="session")
+def ud():
+    if "PHYLODEP_UD" not in os.environ:
+        pytest.skip("PHYLODEP_UD does not name a UD 2.2 folder")
+    return Path(os.environ["PHYLODEP_UD"])

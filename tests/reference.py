@@ -1,0 +1,105 @@
+"""The network and its losses in the slowest, plainest way, in double precision."""
+
+import itertools
+
+import numpy as np
+
+
+def hinge(scores, heads, labels):
+    """The paper's formula."""
+    total = 0
+    for word, (head, label) in enumerate(zip(heads, labels, strict=True), start=1):
+        gold = scores[word, head, label]
+        for other in range(len(scores)):
+            if other not in (word, head):
+                total += max(0, scores[word, other].max() - gold + 1) ** 2
+        for other in range(scores.shape[2]):
+            if other != label:
+                total += max(0, scores[word, head, other] - gold + 1) ** 2
+    return total
+
+
+def cross_entropy(scores, gold):
+    return np.log(np.exp(scores).sum()) - gold
+
+
+def softmax(scores, heads, labels):
+    return sum(
+        cross_entropy(np.delete(scores[word], word, axis=0), scores[word, head, label])
+        for word, (head, label) in enumerate(zip(heads, labels, strict=True), start=1)
+    )
+
+
+LOSSES = {"squared_hinge": hinge, "softmax": softmax}
+
+
+def pair_hidden(as_heads, as_dependents, root, offsets):
+    """Indexed [dependent, head, unit]."""
+    size, reach = len(as_heads) + 1, len(offsets) // 2
+    hidden = np.zeros((size, size, len(root)))
+    for word, head in itertools.product(range(1, size), range(size)):
+        distance = min(max(head - word, -reach), reach) if head else 0
+        head_vector = as_heads[head - 1] if head else root
+        hidden[word, head] = head_vector + as_dependents[word - 1] + offsets[reach + distance]
+    return np.maximum(hidden, 0)
+
+
+def lstm(weights, name, inputs):
+    hidden = cell = np.zeros(len(weights[f"{name}.recurrent"]))
+    states = []
+    for vector in inputs:
+        gates = vector @ weights[f"{name}.input"] + hidden @ weights[f"{name}.recurrent"]
+        gates = np.split(gates + weights[f"{name}.bias"], 4)
+        admit, forget, emit = (1 / (1 + np.exp(-gate)) for gate in gates[:3])
+        cell = forget * cell + admit * np.tanh(gates[3])
+        hidden = emit * np.tanh(cell)
+        states.append(hidden)
+    return np.array(states)
+
+
+def bilstm(weights, name, inputs):
+    backward = lstm(weights, f"{name}.backward", inputs[::-1])[::-1]
+    return lstm(weights, f"{name}.forward", inputs), backward
+
+
+def encode(weights, network, words, sentence):
+    """One sentence's words as heads and as dependents."""
+    vectors = []
+    for word in range(*words.starts[sentence : sentence + 2]):
+        form, bundle = words.forms[word], words.bundles[word]
+        characters = words.characters[slice(*words.character_starts[form : form + 2])]
+        features = words.features[slice(*words.feature_starts[bundle : bundle + 2])]
+        forward, backward = bilstm(weights, "spelling", weights["embedding.characters"][characters])
+        tag = weights["embedding.tags"][words.tags[word]]
+        morphology = weights["embedding.features"][features].sum(axis=0)
+        vectors.append(np.concatenate([tag, morphology, forward[-1], backward[0]]))
+    results = []
+    for role in ("head", "dependent"):
+        states = np.array(vectors)
+        for layer in range(network.layers):
+            stack = "context" if network.shared else role
+            states = np.hstack(bilstm(weights, f"{stack}.{layer}", states))
+        results.append(states @ weights[f"projection.{role}"])
+    return results
+
+
+def network_loss(weights, recipe, batch, subtype_choices):
+    choices, choice_labels = subtype_choices
+    total = 0
+    for sentence, span in enumerate(itertools.pairwise(batch.words.starts)):
+        heads, labels, relations = (column[slice(*span)] for column in batch[1:])
+        vectors = encode(weights, recipe.network, batch.words, sentence)
+        hidden = pair_hidden(*vectors, weights["scorer.root"], weights["scorer.offsets"])
+        scores = hidden @ weights["scorer.labels"] + weights["scorer.bias"]
+        total += LOSSES[recipe.loss](scores, heads, labels)
+        for word, relation in enumerate(relations):
+            if relation in choices:
+                scores = weights["subtypes"] @ np.append(hidden[word + 1, heads[word]], 1)
+                rivals = choices[choice_labels == labels[word]]
+                total += cross_entropy(scores[rivals], scores[relation])
+    return total
+
+
+def slope(function, array, direction, step=1e-6):
+    """By central differences."""
+    return (function(array + step * direction) - function(array - step * direction)) / (2 * step)

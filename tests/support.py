@@ -1,0 +1,129 @@
+"""Invented treebanks, a small recipe, and ways to run the command."""
+
+import random
+import subprocess
+import sys
+import time
+
+from msgspec.structs import replace
+
+import phylodep
+
+COMMAND = [sys.executable, "-m", "phylodep"]
+
+
+def small_recipe(name="default", **changes):
+    """A named recipe with a network that trains in a moment."""
+    recipe = phylodep.RECIPES[name]
+    sizes = dict.fromkeys(["tag_size", "feature_size", "character_size", "spelling_width"], 8)
+    network = replace(recipe.network, **sizes, width=20, scorer_width=24)
+    if recipe.budget:
+        budget = replace(recipe.budget, power=0, family=20, leaf=20, from_scratch=80)
+        recipe = replace(recipe, budget=budget, rate=0.02, refining_rate=0.01, batch=8)
+    return replace(recipe, **{"network": network, "dev_sentences": 50} | changes)
+
+
+def invented_treebank(sentences, seed=0, verb_last=False, subtype="poss"):
+    """Clauses from a toy grammar, in which case and word order settle every arc."""
+    chance = random.Random(seed)
+
+    def word(tag, features, relation, head=None):
+        form = "".join(chance.choice("bdklmnst") + chance.choice("aeiouéñ") for _ in range(2))
+        return {"form": form, "tag": tag, "features": features, "relation": relation, "head": head}
+
+    def noun_phrase(case, relation, verb):
+        noun = word("NOUN", f"Case={case}|Number={chance.choice(['Sing', 'Plur'])}", relation, verb)
+        before = [
+            word("DET", "Definite=Def", "det", noun),
+            word("PRON", "Case=Gen|PronType=Int,Rel", f"nmod:{subtype}", noun),
+            word("PROPN", "Case=Gen", "nmod", noun),
+            word("ADJ", "_", "amod", noun),
+        ]
+        return [*(modifier for modifier in before if chance.random() < 0.4), noun]
+
+    blocks = []
+    for number in range(sentences):
+        verb = word("VERB", "Mood=Ind", "root")
+        subject, object_ = noun_phrase("Nom", "nsubj", verb), noun_phrase("Acc", "obj", verb)
+        words = [*subject, *object_, verb] if verb_last else [*subject, verb, *object_]
+        words.append(word("PUNCT", "_", "punct", verb) | {"form": "."})
+        ids = {id(one): position for position, one in enumerate(words, start=1)} | {id(None): 0}
+        lines = [f"# sent_id = {number}", f"# text = {' '.join(one['form'] for one in words)}"]
+        lines += [
+            line(ids[id(w)], w["form"], w["tag"], w["features"], ids[id(w["head"])], w["relation"])
+            for w in words
+        ]
+        blocks.append("\n".join(lines) + "\n\n")
+    return "".join(blocks)
+
+
+def line(number, form="bala", tag="NOUN", features="_", head="_", relation="_"):
+    return f"{number}\t{form}\t_\t{tag}\t_\t{features}\t{head}\t{relation}\t_\t_"
+
+
+def sentence(*lines):
+    return "\n".join(lines) + "\n\n"
+
+
+def with_heads(*heads):
+    return sentence(
+        *(
+            line(number, head=head, relation="dep" if head else "root")
+            for number, head in enumerate(heads, start=1)
+        )
+    )
+
+
+def write(path, content):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return path
+
+
+def word_rows(text):
+    """The fields of each sentence's words."""
+    sentences = [[row.split("\t") for row in block.split("\n")] for block in text.split("\n\n")]
+    words = [[row for row in rows if row[0].isdigit()] for rows in sentences]
+    return [rows for rows in words if rows]
+
+
+def arcs(text):
+    return [[(row[6], row[7]) for row in rows] for rows in word_rows(text)]
+
+
+def is_tree(heads):
+    def reaches_root(word):
+        for _ in heads:
+            word = heads[word - 1] if word else 0
+        return word == 0
+
+    return list(heads).count(0) == 1 and all(map(reaches_root, range(1, len(heads) + 1)))
+
+
+def assert_parsed(text):
+    assert arcs(text)
+    for tree in arcs(text):
+        assert is_tree([int(head) for head, _ in tree])
+        assert all((head == "0") == (relation == "root") for head, relation in tree)
+
+
+def run(*arguments, **options):
+    """Runs the command, which must never show a traceback."""
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
+    result = subprocess.run([*COMMAND, *map(str, arguments)], check=False, **options)
+    result.stdout, result.stderr = (result.stdout or b"").decode(), result.stderr.decode()
+    assert "Traceback" not in result.stderr
+    assert result.returncode >= 0
+    return result
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir() if path.name != ".lock"}
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "timed out"
+        time.sleep(0.01)
+    return result

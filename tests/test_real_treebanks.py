@@ -1,0 +1,68 @@
+"""On the UD 2.2 folder that PHYLODEP_UD names."""
+
+import conllu
+import pytest
+from msgspec.structs import replace
+
+import phylodep
+from phylodep.model.routing import Router
+from phylodep.phylogeny.newick import family_tree
+from phylodep.training.data import read_training_sets
+from phylodep.training.plan import Plan
+from phylodep.treebanks.discovery import find_treebanks
+from phylodep.treebanks.reader import read_trees
+from test_evaluation import official
+from test_parsing_inputs import without_arcs
+
+
+@pytest.fixture(scope="module")
+def slavic(ud, tmp_path_factory):
+    recipe = phylodep.RECIPES["default"]
+    recipe = replace(recipe, budget=replace(recipe.budget, from_scratch=1))
+    data = [ud / "UD_Upper_Sorbian-UFAL", ud / "UD_Slovak-SNK"]
+    return phylodep.train(data, tmp_path_factory.mktemp("slavic"), only="hsb", recipe=recipe)
+
+
+def test_upper_sorbian_beats_the_papers_independent_model(slavic, ud):
+    assert slavic.evaluate(ud / "UD_Upper_Sorbian-UFAL")["hsb_ufal"].scores.las > 50.37
+
+
+def test_every_test_file_passes_through_unchanged(model, ud):
+    paths = sorted(ud.glob("*/*-test.conllu"))
+    assert paths
+    for path in paths:
+        text = path.read_bytes().decode()
+        assert without_arcs(model.parse(text, "da")) == without_arcs(text), path
+
+
+@pytest.mark.parametrize("treebank", ["UD_Amharic-ATT", "UD_English-EWT", "UD_Vietnamese-VTB"])
+def test_scores_and_reading_agree_with_other_tools(treebank, slavic, ud, tmp_path):
+    (gold,) = (ud / treebank).glob("*-test.conllu")
+    slavic.parse_file(gold, tmp_path / "system", "hsb")
+    scores = phylodep.evaluate(gold, tmp_path / "system")
+    assert (scores.uas, scores.las) == pytest.approx(official(gold, tmp_path / "system"))
+
+    ours = read_trees([gold])
+    sentences = conllu.parse(gold.read_text("utf-8"))
+    theirs = [(w["form"], w["head"]) for s in sentences for w in s if isinstance(w["id"], int)]
+    forms = [ours.forms.values[form] for form in ours.forms.indices]
+    assert list(zip(forms, ours.heads.tolist(), strict=True)) == theirs
+
+
+def test_unseen_languages_get_the_ancestors_of_the_papers_table_2(ud):
+    options = {"train_on_test": (), "keep_textless": False, "skip_bad": False}
+    sets = read_training_sets(find_treebanks(ud), **options)
+    manifest = Plan(sets, family_tree(), phylodep.RECIPES["paper"], 0, False).manifest
+    for node in manifest.nodes.values():
+        node.finished = True
+    expected = dict.fromkeys(["pcm", "th", "wbp", "yo"], "World") | {
+        "am": "Semitic",
+        "br": "Celtic",
+        "fo": "North Germanic",
+        "sa": "Indic",
+        "kpv": "Finno-Permic",
+        "tl": "Austronesian",
+        "yue": "Sino-Tibetan",
+    }
+    router = Router(manifest)
+    assert {code: router.route(code).ancestor for code in expected} == expected

@@ -1,0 +1,79 @@
+import json
+import pickle
+
+import msgspec
+import numpy as np
+import pytest
+
+import phylodep
+from phylodep.model.folder import ModelFolder
+from support import invented_treebank, run, write
+
+TEXT = invented_treebank(3)
+
+
+def weights_of(folder, node):
+    return ModelFolder(folder).arrays_path(phylodep.load(folder).manifest.nodes[node].weights)
+
+
+def test_can_be_moved_and_its_manifest_reformatted(model, model_copy):
+    manifest = model_copy / "manifest.json"
+    write(manifest, msgspec.json.format(manifest.read_bytes(), indent=4).replace(b"\n", b"\r\n"))
+    assert phylodep.load(model_copy).parse(TEXT, "da") == model.parse(TEXT, "da")
+
+
+def test_can_be_sent_to_another_process(model):
+    assert pickle.loads(pickle.dumps(model)).parse(TEXT, "da") == model.parse(TEXT, "da")
+
+
+def test_weights_are_loaded_on_demand(model_copy):
+    weights_of(model_copy, "tr").unlink()
+    partial = phylodep.load(model_copy)
+    assert partial.parse(TEXT, "da")
+    with pytest.raises(phylodep.ModelError, match="weights of tr is missing"):
+        partial.parse(TEXT, "tr")
+
+
+@pytest.mark.parametrize(
+    ("file", "damage", "message"),
+    [
+        ("manifest", lambda content: content[:-40], "damaged"),
+        ("manifest", lambda content: b"", "damaged"),
+        ("manifest", lambda content: content.replace(b'"NOUN"', b'"NOON"'), "altered"),
+        ("manifest", lambda content: content.replace(b'"version": 1', b'"version": 2'), "upgrade"),
+        ("manifest", lambda content: json.dumps({"format": "x", "version": 1}), "not the manifest"),
+        ("weights", lambda content: content[:-1], "truncated"),
+        ("weights", lambda content: content[:-1] + bytes([content[-1] ^ 1]), "altered"),
+    ],
+)
+def test_damage_gets_a_message(file, damage, message, model_copy):
+    path = weights_of(model_copy, "da") if file == "weights" else model_copy / "manifest.json"
+    write(path, damage(path.read_bytes()))
+    with pytest.raises(phylodep.ModelError, match=message):
+        phylodep.load(model_copy).parse(TEXT, "da")
+    result = run("parse", "-", "--model", model_copy, "--lang", "da", input=TEXT.encode())
+    assert (result.returncode, message in result.stderr, path.name in result.stderr) == (1, True, True)
+
+
+def test_weights_of_another_shape_are_refused(model_copy):
+    folder = ModelFolder(model_copy)
+    manifest = folder.read_manifest()
+    weights = folder.read_weights(manifest, "da") | {"scorer.root": np.zeros(1, np.float32)}
+    manifest.nodes["da"].weights = folder.write_arrays(weights)
+    folder.write_manifest(manifest)
+    with pytest.raises(phylodep.ModelError, match="do not fit"):
+        phylodep.load(model_copy).parse(TEXT, "da")
+
+
+def test_a_manifest_cannot_point_outside_its_folder(model_copy):
+    folder = ModelFolder(model_copy)
+    manifest = folder.read_manifest()
+    manifest.nodes["da"].weights = "../elsewhere"
+    folder.write_manifest(manifest)
+    with pytest.raises(phylodep.ModelError, match="weights"):
+        phylodep.load(model_copy)
+
+
+def test_a_folder_that_is_no_model(tmp_path):
+    with pytest.raises(phylodep.ModelError, match=r"no manifest\.json"):
+        phylodep.load(tmp_path)
