@@ -102,3 +102,19 @@ def test_fused_loss_and_gradients(loss, width, label_count, reach, instruction_s
             lambda moved, k=k: literal(*exact[:k], moved, *exact[k + 1 :]), exact[k], direction
         )
         assert np.vdot(gradient, direction) == pytest.approx(slope, rel=1e-3, abs=1e-3)
+
+
+@pytest.mark.parametrize(("width", "label_count"), [(1, 2), (21, 16), (128, 70)])
+def test_eight_bit_products_round_as_documented(width, label_count, instruction_set):
+    inputs = scorer_inputs(np.random.default_rng(width), 19, width, label_count, 2)
+    hidden, weights = reference.pair_hidden(*inputs[:4]), inputs[4]
+    low = hidden.min(axis=2, keepdims=True)
+    step = np.maximum(hidden.max(axis=2, keepdims=True) - low, 1e-20) / 255
+    weight_step = np.abs(weights).max(axis=0) / 63
+    rounded_weights = weight_step * np.round(weights / weight_step)
+    scores = (low + step * np.round((hidden - low) / step)) @ rounded_weights + inputs[5]
+    arcs = _core.EdgeScorer(*inputs[2:], _core.Precision.int8).arc_scores(*inputs[:2])
+    errors = np.abs(arcs[1:, 1:] - scores[1:, 1:, 1:].max(axis=2))
+    # A number halfway between two bytes may round the other way in single precision.
+    assert np.mean(errors < 1e-4) > 0.98
+    assert errors.max() < 0.02

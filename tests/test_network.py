@@ -64,9 +64,11 @@ def test_engine_matches_dynet(name, text, instruction_set):
         np.testing.assert_allclose(ours, theirs, atol=1e-5, rtol=0)
 
 
-def test_a_sentences_vectors_do_not_depend_on_its_batch(instruction_set):
-    setting = Setting(RECIPES["default"], invented_treebank(60))
-    encoder = load_encoder(setting.recipe.network, setting.weights)
+@pytest.mark.parametrize("name", ["default", "odd sizes"])
+@pytest.mark.parametrize("precision", _core.Precision)
+def test_a_sentences_vectors_do_not_depend_on_its_batch(name, precision, instruction_set):
+    setting = Setting(RECIPES[name], invented_treebank(60))
+    encoder = load_encoder(setting.recipe.network, setting.weights, precision)
     together = encoder.encode(setting.batch.words)[0]
     for sentence in range(0, 60, 7):
         alone, places = setting.batch.words.take(indices([sentence]))
@@ -95,3 +97,13 @@ def test_gradients_through_the_whole_network(name, sentences):
         assert slope != 0
         gradient = exact[key] - stepped
         assert np.vdot(gradient, direction) == pytest.approx(slope, rel=2e-3, abs=2e-4), key
+
+
+@pytest.mark.parametrize("name", ["default", "odd sizes"])
+def test_eight_bits_stay_close_to_floats(name, instruction_set):
+    setting = Setting(RECIPES[name], invented_treebank(20))
+    exact, rounded = (
+        load_encoder(setting.recipe.network, setting.weights, precision).encode(setting.batch.words)[0]
+        for precision in _core.Precision
+    )
+    assert 0 < np.linalg.norm(rounded - exact) < 0.04 * np.linalg.norm(exact)

@@ -17,7 +17,7 @@ using BiLstmArrays = std::array<std::array<Array<float>, 3>, 2>;
 // The fields of phylodep.model.vocabulary.Words, in order.
 using WordArrays = std::array<Array<int>, 8>;
 
-BiLstm bilstm_of(const BiLstmArrays& arrays, int inputs) {
+BiLstm bilstm_of(const BiLstmArrays& arrays, int inputs, Precision precision) {
   const int width = matrix_of(arrays[0][1], "recurrent weights").rows;
   const int gates = 4 * width;
   const auto direction = [&](const std::array<Array<float>, 3>& parts) {
@@ -25,14 +25,15 @@ BiLstm bilstm_of(const BiLstmArrays& arrays, int inputs) {
                        .recurrent = matrix_of(parts[1], "recurrent weights", width, gates),
                        .bias = vector_of(parts[2], "gate bias", gates)};
   };
-  return {direction(arrays[0]), direction(arrays[1])};
+  return {direction(arrays[0]), direction(arrays[1]), precision};
 }
 
 std::shared_ptr<Encoder> make_encoder(const Array<float>& tags, const Array<float>& features,
                                       const Array<float>& character_array,
                                       const BiLstmArrays& spelling,
                                       const std::vector<std::vector<BiLstmArrays>>& stacks,
-                                      const std::vector<Array<float>>& projections) {
+                                      const std::vector<Array<float>>& projections,
+                                      Precision precision) {
   require(!projections.empty() && (stacks.size() == 1 || stacks.size() == projections.size()),
           "there must be one stack in all, or one for each projection");
   const ConstView characters = matrix_of(character_array, "characters");
@@ -40,7 +41,7 @@ std::shared_ptr<Encoder> make_encoder(const Array<float>& tags, const Array<floa
       .tags = Matrix(matrix_of(tags, "tags")),
       .features = Matrix(matrix_of(features, "features")),
       .characters = Matrix(characters),
-      .spelling = bilstm_of(spelling, characters.columns),
+      .spelling = bilstm_of(spelling, characters.columns, precision),
       .stacks = {},
       .projections = {},
   });
@@ -51,10 +52,10 @@ std::shared_ptr<Encoder> make_encoder(const Array<float>& tags, const Array<floa
       std::vector<BiLstm>& stack = encoder->stacks.emplace_back();
       width = encoder->word_width();
       for (const BiLstmArrays& layer : stacks[p]) {
-        width = stack.emplace_back(bilstm_of(layer, width)).outputs();
+        width = stack.emplace_back(bilstm_of(layer, width, precision)).outputs();
       }
     }
-    encoder->projections.emplace_back(matrix_of(projections[p], "projection", width));
+    encoder->projections.emplace_back(matrix_of(projections[p], "projection", width), precision);
   }
   return encoder;
 }
@@ -118,7 +119,7 @@ std::unique_ptr<Parser> make_parser(std::shared_ptr<const Encoder> encoder,
       chosen[row][column] = weights[relations[column]][row];
     columns[labels[column]].push_back(column);
   }
-  Subtypes subtypes{.scorer = Linear(chosen.view().slice(0, scorer->width()),
+  Subtypes subtypes{.scorer = Linear(chosen.view().slice(0, scorer->width()), Precision::kFloat32,
                                      std::span(chosen[scorer->width()], relations.size())),
                     .relations = {relations.begin(), relations.end()},
                     .columns = std::move(columns)};
@@ -141,7 +142,8 @@ py::tuple parse(const Parser& parser, const WordArrays& arrays, int threads) {
 void bind_engine(py::module_& module) {
   py::classh<Encoder>(module, "Encoder")
       .def(py::init(&make_encoder), py::arg("tags"), py::arg("features"), py::arg("characters"),
-           py::arg("spelling"), py::arg("stacks"), py::arg("projections"))
+           py::arg("spelling"), py::arg("stacks"), py::arg("projections"),
+           py::arg("precision") = Precision::kFloat32)
       .def("encode", encode, py::arg("words"));
   py::class_<Parser>(module, "Parser")
       .def(py::init(&make_parser), py::arg("encoder").none(false), py::arg("scorer").none(false),

@@ -1,7 +1,9 @@
+#include <pybind11/native_enum.h>
 #include <pybind11/stl.h>
 
 #include "bindings/arrays.hpp"
 #include "simd/dispatch.hpp"
+#include "simd/linear.hpp"
 
 namespace phylodep {
 namespace {
@@ -24,6 +26,11 @@ PYBIND11_MODULE(_core, module) {
   using namespace phylodep;
   module.def("instruction_sets", instruction_sets);
   module.def("select_instruction_set", select_instruction_set, py::arg("name"));
+  py::native_enum<Precision>(module, "Precision", "enum.Enum")
+      .value("float32", Precision::kFloat32)
+      .value("int8", Precision::kInt8)
+      .finalize();
+  module.def("fastest_precision", fastest_precision);
   module.def("floats", floats, py::arg("numbers"));
   bind_decode(module);
   bind_score(module);

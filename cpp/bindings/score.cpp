@@ -81,13 +81,14 @@ py::tuple hinge_loss(const Array<T>& scores, const Array<int>& heads, const Arra
 }
 
 std::shared_ptr<EdgeScorer> make_scorer(const Array<float>& root, const Array<float>& offset_array,
-                                        const Array<float>& label_array, const Array<float>& bias) {
+                                        const Array<float>& label_array, const Array<float>& bias,
+                                        Precision precision) {
   const ConstView offsets = matrix_of(offset_array, "offsets");
   require(offsets.rows % 2 == 1, "offsets must have an odd number of rows");
   const ConstView labels = matrix_of(label_array, "label_weights", offsets.columns);
   require(labels.columns >= 2, "there must be a label for the root and one for other words");
   return std::make_shared<EdgeScorer>(vector_of(root, "root", offsets.columns), offsets, labels,
-                                      vector_of(bias, "label_bias", labels.columns));
+                                      vector_of(bias, "label_bias", labels.columns), precision);
 }
 
 SentenceVectors rows_of(const Matrix& heads, const Matrix& dependents, int first, int count) {
@@ -150,7 +151,7 @@ void bind_score(py::module_& module) {
       .finalize();
   py::classh<EdgeScorer>(module, "EdgeScorer")
       .def(py::init(&make_scorer), py::arg("root"), py::arg("offsets"), py::arg("label_weights"),
-           py::arg("label_bias"))
+           py::arg("label_bias"), py::arg("precision") = Precision::kFloat32)
       .def("arc_scores", arc_scores, py::arg("as_heads"), py::arg("as_dependents"))
       .def("loss", edge_loss, py::arg("kind"), py::arg("starts"), py::arg("as_heads"),
            py::arg("as_dependents"), py::arg("heads"), py::arg("labels"));

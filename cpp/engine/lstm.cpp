@@ -21,16 +21,16 @@ Matrix align_gates(ConstView weights) {
   return aligned;
 }
 
-Linear input_layer(const LstmWeights& weights) {
+Linear input_layer(const LstmWeights& weights, Precision precision) {
   const Matrix bias = align_gates({weights.bias.data(), 1, weights.input.columns, 0});
-  return Linear(align_gates(weights.input).view(), std::span(bias[0], bias.columns()));
+  return {align_gates(weights.input).view(), precision, std::span(bias[0], bias.columns())};
 }
 
 }  // namespace
 
-BiLstm::Direction::Direction(const LstmWeights& weights, bool reversed)
-    : input(input_layer(weights)),
-      recurrent(align_gates(weights.recurrent).view()),
+BiLstm::Direction::Direction(const LstmWeights& weights, Precision precision, bool reversed)
+    : input(input_layer(weights, precision)),
+      recurrent(align_gates(weights.recurrent).view(), precision),
       reversed(reversed) {}
 
 // Going backward, a sequence joins the batch at its own last item and finds its state still zero.
@@ -60,8 +60,8 @@ void BiLstm::Direction::run(const Packing& batch, ConstView in, Matrix& out,
   }
 }
 
-BiLstm::BiLstm(const LstmWeights& forward, const LstmWeights& backward)
-    : forward_(forward, false), backward_(backward, true) {}
+BiLstm::BiLstm(const LstmWeights& forward, const LstmWeights& backward, Precision precision)
+    : forward_(forward, precision, false), backward_(backward, precision, true) {}
 
 void BiLstm::run(const Packing& batch, ConstView in, Matrix& out, LstmScratch& scratch) const {
   out.resize(batch.rows(), outputs());

@@ -24,7 +24,7 @@ struct LstmScratch {
 
 class BiLstm {
  public:
-  BiLstm(const LstmWeights& forward, const LstmWeights& backward);
+  BiLstm(const LstmWeights& forward, const LstmWeights& backward, Precision precision);
 
   int inputs() const { return forward_.input.inputs(); }
   int width() const { return forward_.recurrent.inputs(); }
@@ -35,7 +35,7 @@ class BiLstm {
 
  private:
   struct Direction {
-    Direction(const LstmWeights& weights, bool reversed);
+    Direction(const LstmWeights& weights, Precision precision, bool reversed);
     void run(const Packing& batch, ConstView in, Matrix& out, LstmScratch& scratch) const;
 
     Linear input;

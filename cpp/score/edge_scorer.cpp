@@ -9,11 +9,11 @@
 namespace phylodep {
 
 EdgeScorer::EdgeScorer(std::span<const float> root, ConstView offsets, ConstView label_weights,
-                       std::span<const float> label_bias)
+                       std::span<const float> label_bias, Precision precision)
     : root_({root.data(), 1, offsets.columns, 0}),
       offsets_(offsets),
-      output_(label_weights, label_bias),
-      output_transposed_(transposed(label_weights).view()),
+      output_(label_weights, precision, label_bias),
+      output_transposed_(transposed(label_weights).view(), Precision::kFloat32),
       word_labels_(label_mask(kRootLabel + 1, label_weights.columns)) {}
 
 int EdgeScorer::distance_row(int dependent, int head) const {

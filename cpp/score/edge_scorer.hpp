@@ -35,7 +35,7 @@ class EdgeScorer {
  public:
   // `root` is the root's head vector. `offsets` has a row for each distance from -reach to reach.
   EdgeScorer(std::span<const float> root, ConstView offsets, ConstView label_weights,
-             std::span<const float> label_bias);
+             std::span<const float> label_bias, Precision precision);
 
   int width() const { return offsets_.columns(); }
   int labels() const { return output_.outputs(); }

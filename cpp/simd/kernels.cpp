@@ -12,6 +12,37 @@
 namespace phylodep::PHYLODEP_TARGET {
 namespace {
 
+void quantise(const float* in, std::ptrdiff_t in_stride, int rows, int columns, Quad* out,
+              std::ptrdiff_t out_stride, RowScale* scales) {
+  const int last = (columns - 1) / kLanes * kLanes;
+  // What the padding holds must not reach the range.
+  const auto last_vector = [&](const float* row) {
+    return lane_numbers() < columns - last ? load(row + last) : broadcast(row[0]);
+  };
+  // All the ranges first, so that one row's bytes need not wait for its reductions.
+  for (int number = 0; number < rows; ++number) {
+    const float* row = in + (number * in_stride);
+    Floats lows = last_vector(row);
+    Floats highs = lows;
+    for (int i = 0; i < last; i += kLanes) {
+      lows = minimum(lows, load(row + i));
+      highs = maximum(highs, load(row + i));
+    }
+    const float low = smallest_lane(lows);
+    scales[number] = {low, maximum(largest_lane(highs) - low, 1e-20F) * (1.F / 255)};
+  }
+  for (int number = 0; number < rows; ++number, in += in_stride, out += out_stride) {
+    const Floats scale = broadcast(1 / scales[number].step);
+    const float low = scales[number].low;
+    const auto round = [&](Floats values, int i) {
+      const Floats steps = multiply_add(values - low, scale, broadcast(0.5F));
+      store_bytes(out + (i / 4), __builtin_convertvector(steps, Integers));
+    };
+    for (int i = 0; i < last; i += kLanes) round(load(in + i), i);
+    round(last_vector(in), last);
+  }
+}
+
 // sigmoid(gate) * tanh(value), with one division.
 Floats gated_tanh(Floats gate, Floats value) {
   const Floats decay = exponential(-2.F * value);
@@ -91,7 +122,10 @@ void fill_charts(const Charts& charts) {
 
 extern const Kernels kKernels{
     .name = PHYLODEP_NAME_OF(PHYLODEP_TARGET),
-    .multiply = multiply,
+    .has_fast_bytes = kLanes > 4,
+    .multiply = multiply<Product<float>>,
+    .multiply_bytes = multiply<ByteProduct>,
+    .quantise = quantise,
     .lstm_step = lstm_step,
     .rectify_sum = rectify_sum,
     .masked_maxima = masked_maxima,

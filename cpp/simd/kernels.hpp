@@ -5,6 +5,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 namespace phylodep {
 
@@ -13,16 +14,17 @@ constexpr int kPanel = 16;
 
 // out[row, column] = start[row, column] + sum over k of left[row, k] * right[k, column].
 // A row's result does not depend on the rows that are multiplied with it.
+template <typename Cell>
 struct Product {
   int rows;
   int depth;
   int panels;
 
-  const float* left;
+  const Cell* left;
   std::ptrdiff_t left_row_stride;
   std::ptrdiff_t left_depth_stride;
 
-  const float* right;
+  const Cell* right;
   std::ptrdiff_t right_panel_stride;
   std::ptrdiff_t right_depth_stride;
 
@@ -31,6 +33,26 @@ struct Product {
 
   float* out;
   std::ptrdiff_t out_stride;
+};
+
+// Four 8-bit numbers that are neighbours in depth: what one lane multiplies and sums at a time.
+using Quad = std::uint32_t;
+
+// Weights stay within this, so that AVX2's 16-bit sum of two products cannot overflow. Every
+// instruction set then gets the same integers.
+constexpr int kLargestWeight = 63;
+
+// An unsigned byte of an input row stands for low + step * byte.
+struct RowScale {
+  float low;
+  float step;
+};
+
+// A signed byte of a weight column stands for its step times that byte.
+struct ByteProduct : Product<Quad> {
+  const RowScale* row_scales;
+  const float* column_steps;
+  const float* column_sums;  // Of what the bytes stand for.
 };
 
 // Eisner's three square charts, each indexed by two words. decode/eisner.cpp says what they hold.
@@ -45,8 +67,14 @@ struct Charts {
 // Every `width` and `count` is a multiple of kPanel.
 struct Kernels {
   const char* name;
+  bool has_fast_bytes;  // Whether multiply_bytes beats multiply.
 
-  void (*multiply)(const Product& product);
+  void (*multiply)(const Product<float>& product);
+  void (*multiply_bytes)(const ByteProduct& product);
+
+  // Rounds each row to bytes that span its own range. `columns` may be any number.
+  void (*quantise)(const float* in, std::ptrdiff_t in_stride, int rows, int columns, Quad* out,
+                   std::ptrdiff_t out_stride, RowScale* scales);
 
   // One LSTM step for one sequence. `gates` holds the input, forget, output and candidate blocks.
   void (*lstm_step)(const float* gates, int width, float* cell, float* hidden);

@@ -12,63 +12,92 @@ constexpr int kVectorsPerPanel = kPanel / kLanes;
 constexpr int kTilePanels = kLanes == 16 ? 4 : 1;
 constexpr int kTileRows = kLanes == 4 ? 2 : 6;
 
-template <int Rows, int Panels>
-inline void multiply_tile(const Product& product, int first_row, int first_panel) {
-  constexpr int kVectors = Panels * kVectorsPerPanel;
-  const int first_column = first_panel * kPanel;
+// The two kinds of product differ only in these steps.
+inline Floats start_of(const auto& product, int row, int column) {
+  return load(product.start + (row * product.start_stride) + column);
+}
 
-  Floats sums[Rows][kVectors];
+inline Floats first_sum(const Product<float>& product, int row, int column) {
+  return start_of(product, row, column);
+}
+inline Integers first_sum(const ByteProduct&, int, int) { return Integers{}; }
+
+inline Floats spread(float cell) { return broadcast(cell); }
+inline Bits spread(Quad cell) { return cell + Bits{}; }
+
+inline Floats result(const Product<float>&, int, int, Floats sum) { return sum; }
+inline Floats result(const ByteProduct& product, int row, int column, Integers sum) {
+  const auto [low, step] = product.row_scales[row];
+  const Floats base = multiply_add(broadcast(low), load(product.column_sums + column),
+                                   start_of(product, row, column));
+  return multiply_add(__builtin_convertvector(sum, Floats),
+                      step * load(product.column_steps + column), base);
+}
+
+// Takes the product by value, which tells the compiler that no store changes it.
+template <int Rows, int Panels>
+inline void multiply_tile(const auto product, int first_row, int first_panel) {
+  using Cells = decltype(spread(*product.left));
+  constexpr int kVectors = Panels * kVectorsPerPanel;
+  const auto column = [=](int v) { return (first_panel * kPanel) + (v * kLanes); };
+
+  decltype(first_sum(product, 0, 0)) sums[Rows][kVectors];
 #pragma GCC unroll 8
   for (int row = 0; row < Rows; ++row) {
-    const float* start = product.start + ((first_row + row) * product.start_stride) + first_column;
 #pragma GCC unroll 8
-    for (int v = 0; v < kVectors; ++v) sums[row][v] = load(start + (v * kLanes));
+    for (int v = 0; v < kVectors; ++v)
+      sums[row][v] = first_sum(product, first_row + row, column(v));
   }
 
-  const float* left = product.left + (first_row * product.left_row_stride);
-  const float* right = product.right + (first_panel * product.right_panel_stride);
+  const auto* left = product.left + (first_row * product.left_row_stride);
+  const auto* right = product.right + (first_panel * product.right_panel_stride);
   for (int k = 0; k < product.depth; ++k) {
-    Floats weights[kVectors];
+    Cells weights[kVectors];
 #pragma GCC unroll 8
     for (int v = 0; v < kVectors; ++v) {
-      const float* panel = right + (v / kVectorsPerPanel * product.right_panel_stride);
-      weights[v] = load(panel + (k * product.right_depth_stride) + (v % kVectorsPerPanel * kLanes));
+      const auto* panel = right + (v / kVectorsPerPanel * product.right_panel_stride);
+      weights[v] =
+          load<Cells>(panel + (k * product.right_depth_stride) + (v % kVectorsPerPanel * kLanes));
     }
 #pragma GCC unroll 8
     for (int row = 0; row < Rows; ++row) {
-      const Floats input =
-          broadcast(left[(row * product.left_row_stride) + (k * product.left_depth_stride)]);
+      const Cells input =
+          spread(left[(row * product.left_row_stride) + (k * product.left_depth_stride)]);
 #pragma GCC unroll 8
       for (int v = 0; v < kVectors; ++v)
         sums[row][v] = multiply_add(input, weights[v], sums[row][v]);
     }
   }
 
-  float* out = product.out + (first_row * product.out_stride) + first_column;
-  const auto out_stride = product.out_stride;
 #pragma GCC unroll 8
   for (int row = 0; row < Rows; ++row) {
+    float* out = product.out + ((first_row + row) * product.out_stride);
 #pragma GCC unroll 8
-    for (int v = 0; v < kVectors; ++v) store(out + (row * out_stride) + (v * kLanes), sums[row][v]);
+    for (int v = 0; v < kVectors; ++v) {
+      store(out + column(v), result(product, first_row + row, column(v), sums[row][v]));
+    }
   }
 }
 
 // Covers the rows from `row` on with the tallest tiles that fit.
 template <int Rows, int Panels>
-inline void multiply_rows(const Product& product, int row, int panel) {
+inline void multiply_rows(const auto& product, int row, int panel) {
   for (; row + Rows <= product.rows; row += Rows) multiply_tile<Rows, Panels>(product, row, panel);
   if constexpr (Rows > 1) multiply_rows<Rows - 1, Panels>(product, row, panel);
 }
 
 // Panels are the outer loop, so a strip of weights stays in cache while all the rows pass it.
 template <int Panels>
-inline void multiply_panels(const Product& product, int panel) {
+inline void multiply_panels(const auto& product, int panel) {
   for (; panel + Panels <= product.panels; panel += Panels) {
     multiply_rows<kTileRows, Panels>(product, 0, panel);
   }
   if constexpr (Panels > 1) multiply_panels<Panels - 1>(product, panel);
 }
 
-inline void multiply(const Product& product) { multiply_panels<kTilePanels>(product, 0); }
+template <typename Kind>
+inline void multiply(const Kind& product) {
+  multiply_panels<kTilePanels>(product, 0);
+}
 
 }  // namespace phylodep::PHYLODEP_TARGET

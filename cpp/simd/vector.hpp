@@ -46,7 +46,10 @@ inline Vector maximum(Vector a, Vector b) {
   return a > b ? a : b;
 }
 
-inline Floats minimum(Floats a, Floats b) { return a < b ? a : b; }
+template <typename Vector>
+inline Vector minimum(Vector a, Vector b) {
+  return a < b ? a : b;
+}
 
 // Spelled out because compilers fuse in some loops and not in others, which would let a row's
 // rounding depend on the size of its tile.
@@ -57,6 +60,35 @@ inline Floats multiply_add(Floats a, Floats b, Floats c) {
   return _mm256_fmadd_ps(a, b, c);
 #else
   return (a * b) + c;
+#endif
+}
+
+// In each lane, adds the products of four unsigned bytes of `a` and four signed bytes of `b`.
+inline Integers multiply_add(Bits a, Bits b, Integers sums) {
+#if defined(__AVX512VNNI__)
+  return Integers(_mm512_dpbusd_epi32(__m512i(sums), __m512i(a), __m512i(b)));
+#elif defined(__AVX512F__)
+  const __m512i pairs = _mm512_maddubs_epi16(__m512i(a), __m512i(b));
+  return sums + Integers(_mm512_madd_epi16(pairs, _mm512_set1_epi16(1)));
+#elif defined(__AVX2__)
+  const __m256i pairs = _mm256_maddubs_epi16(__m256i(a), __m256i(b));
+  return sums + Integers(_mm256_madd_epi16(pairs, _mm256_set1_epi16(1)));
+#else
+  for (int shift = 0; shift < 32; shift += 8) {
+    sums += Integers((a << shift) >> 24) * (Integers(b << shift) >> 24);
+  }
+  return sums;
+#endif
+}
+
+// Stores a byte for each lane, all of which lie between 0 and 255.
+inline void store_bytes(void* to, Integers values) {
+#if defined(__AVX2__) && !defined(__AVX512F__)
+  const __m128i halves = _mm_packs_epi32(_mm256_castsi256_si128(__m256i(values)),
+                                         _mm256_extracti128_si256(__m256i(values), 1));
+  _mm_storeu_si64(to, _mm_packus_epi16(halves, halves));
+#else
+  store(to, __builtin_convertvector(values, VectorOf<std::uint8_t, kLanes>::Type));
 #endif
 }
 
@@ -74,6 +106,10 @@ inline float reduce(typename VectorOf<float, Lanes>::Type vector, Combine combin
 
 inline float largest_lane(Floats vector) {
   return reduce(vector, [](auto a, auto b) { return maximum(a, b); });
+}
+
+inline float smallest_lane(Floats vector) {
+  return reduce(vector, [](auto a, auto b) { return minimum(a, b); });
 }
 
 inline float sum_of_lanes(Floats vector) {

@@ -17,6 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--split", default="test", choices=["train", "dev", "test"], help="default: test")
     add("--lang", metavar="CODE", help="parse as this language or node, whatever the files' names")
     add("--threads", type=int, default=1, metavar="N", help="default: 1")
+    add("--precision", choices=["float32", "int8"], help="default: the faster on this processor")
     add("--skip-bad", action="store_true", help="leave out gold sentences that are not trees")
     add("--format", default="text", choices=[*FORMATS, "json"], help="default: text")
     add("--json", dest="format", action="store_const", const="json", help="as --format json")
@@ -40,7 +41,7 @@ def _score_files(options: Namespace) -> tuple[dict[str, Any], Table]:
 def _score_models(options: Namespace) -> tuple[dict[str, Any], Table]:
     settings = {name: getattr(options, name) for name in ("split", "lang", "threads", "skip_bad")}
     results, against = (
-        [phylodep.load(path).evaluate(options.data, **settings) for path in paths]
+        [phylodep.load(path, precision=options.precision).evaluate(options.data, **settings) for path in paths]
         for paths in (options.model, options.against)
     )
     comparison = phylodep.Comparison(results, against)

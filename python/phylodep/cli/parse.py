@@ -12,11 +12,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--model", required=True, metavar="MODEL", help="a folder that `train` wrote")
     add("-o", "--output", default="-", metavar="OUTPUT", help="default: standard output")
     add("--threads", type=int, default=1, metavar="N", help="default: 1")
+    add("--precision", choices=["float32", "int8"], help="default: the faster on this processor")
     add("--skip-bad", action="store_true", help="pass bad sentences through unparsed")
 
 
 def run(options: Namespace) -> None:
-    phylodep.load(options.model).parse_file(
+    phylodep.load(options.model, precision=options.precision).parse_file(
         options.input,
         options.output,
         options.lang,

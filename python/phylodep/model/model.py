@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, overload
 import numpy as np
 from numpy.typing import NDArray
 
+from phylodep import _core
 from phylodep.errors import InputError
 from phylodep.files import StrPath, open_output
 from phylodep.model.folder import ModelFolder
@@ -41,7 +42,10 @@ class Evaluation:
 class Model:
     """Loads each node's weights when they are first needed. Several threads may share one."""
 
-    def __init__(self, path: StrPath) -> None:
+    def __init__(self, path: StrPath, precision: str | None = None) -> None:
+        if precision is not None and precision not in _core.Precision.__members__:
+            raise InputError("precision must be float32 or int8")
+        self.precision = precision or _core.fastest_precision().name
         self._folder = ModelFolder(path)
         self.manifest = self._folder.read_manifest()
         self._router = Router(self.manifest)
@@ -51,8 +55,8 @@ class Model:
     def __repr__(self) -> str:
         return f"<phylodep.Model with {len(self.nodes)} trained nodes, in {self.path}>"
 
-    def __reduce__(self) -> tuple[type["Model"], tuple[Path]]:
-        return Model, (self.path,)
+    def __reduce__(self) -> tuple[type["Model"], tuple[Path, str]]:
+        return Model, (self.path, self.precision)
 
     @property
     def path(self) -> Path:
@@ -187,16 +191,20 @@ class Model:
         weights = self._folder.read_weights(self.manifest, node)
         # Subtypes are one language's own, so a relative gets plain labels.
         relations = [] if is_borrowed else self.manifest.nodes[node].relations
-        return Parser(self.manifest.recipe.network, self.manifest.vocabulary, weights, relations)
+        network, vocabulary = self.manifest.recipe.network, self.manifest.vocabulary
+        return Parser(network, vocabulary, weights, relations, _core.Precision[self.precision])
 
     @cached_property
     def _sentence_hashes(self) -> dict[str, NDArray[np.uint64]]:
         return self._folder.read_sentence_hashes(self.manifest)
 
 
-def load(path: StrPath) -> Model:
-    """Opens a stored model. Nothing in its files is run as code."""
-    return Model(path)
+def load(path: StrPath, *, precision: str | None = None) -> Model:
+    """Opens a stored model. Nothing in its files is run as code.
+
+    `precision` is that of the matrix products, "float32" or "int8". By default it is the faster.
+    """
+    return Model(path, precision)
 
 
 def _note(problem: Problem) -> None:

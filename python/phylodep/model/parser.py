@@ -11,7 +11,7 @@ from phylodep.treebanks.corpus import Column, Corpus
 from phylodep.treebanks.scoring import Scores, score
 
 
-def load_encoder(network: Network, weights: Weights) -> _core.Encoder:
+def load_encoder(network: Network, weights: Weights, precision: _core.Precision = _core.Precision.float32) -> _core.Encoder:
     def bilstm(name: str) -> list[list[Floats]]:
         return [[weights[f"{name}.{way}.{part}"] for part in LSTM_PARTS] for way in DIRECTIONS]
 
@@ -22,6 +22,7 @@ def load_encoder(network: Network, weights: Weights) -> _core.Encoder:
         spelling=bilstm("spelling"),
         stacks=[[bilstm(name) for name in stack] for stack in stacks(network)],
         projections=[weights[name] for name in PROJECTIONS],
+        precision=precision,
     )
 
 
@@ -34,12 +35,14 @@ class Parser:
         vocabulary: Vocabulary,
         weights: Weights,
         relations: Collection[str] = (),
+        precision: _core.Precision = _core.Precision.float32,
     ) -> None:
         self._number = Numberer(vocabulary, romanise=network.romanise)
         self._relations = vocabulary.relations
+        root, offsets, labels, bias = (weights[name] for name in SCORER_PARTS)
         self._engine = _core.Parser(
-            load_encoder(network, weights),
-            _core.EdgeScorer(*(weights[name] for name in SCORER_PARTS)),
+            load_encoder(network, weights, precision),
+            _core.EdgeScorer(root, offsets, labels, bias, precision),
             _core.Decoder[network.decoder],
             weights["subtypes"],
             *vocabulary.subtype_choices(relations),

@@ -1,0 +1,218 @@
+"""Seeded fuzzing of the reader, the model loader and the bindings.
+
+The tests run a few hundred cases. For longer, on a sanitizer build: .ci/sanitize SECONDS
+"""
+
+import hashlib
+import itertools
+import json
+import logging
+import random
+import shutil
+import sys
+import tempfile
+import time
+from collections import Counter
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+import numpy as np
+import safetensors.numpy
+
+import phylodep
+from phylodep import _core
+from phylodep.model import manifest as manifest_format
+from phylodep.model.folder import ModelFolder
+from phylodep.model.vocabulary import Numberer
+from phylodep.model.weights import DIRECTIONS, LSTM_PARTS, PROJECTIONS, SCORER_PARTS, stacks
+from phylodep.treebanks.corpus import Corpus
+from phylodep.treebanks.reader import read_trees
+from support import assert_parsed, invented_treebank, line, sentence, write
+
+TEXT = invented_treebank(3) + sentence(line("1-2"), line(1, head=0, relation="root"), line("1.1"))
+PIECES = [
+    *(piece.encode() for piece in '\t \n \n\n \r \0 # _ - . 0 1 -1 " "," | = é \ufeff \u2028'.split(" ")),
+    *[b" ", b"\xff", b"\xc3", b"\xed\xa0\x80", b"\xf4\x8f\xbf\xbf", b"2147483647", b"9" * 30],
+    *[b"[", b"{", b"]", b"}", b",", b"null", b"1e999", b"x" * 300],
+]
+NUMBERS = [0, 1, -1, 2, 17, 2001, 2**31 - 1, -(2**31)]
+REALS = [np.nan, np.inf, -np.inf, 3e38, -3e38, 1e-44, 0]
+
+
+def mutate_bytes(content, chance):
+    content = bytearray(content)
+    for _ in range(chance.choice([1, 1, 2, 8])):
+        start, other = (chance.randrange(len(content) + 1) for _ in range(2))
+        content[start : start + chance.choice([0, 1, 1, 3, 40, 10**6])] = chance.choice(
+            [chance.choice(PIECES), b"", chance.randbytes(1), content[other : other + 60]]
+        )
+    return bytes(content)
+
+
+def mutate(value, chance):
+    """Changes one part of nested lists, dictionaries and arrays."""
+    if isinstance(value, np.ndarray):
+        changed = value.copy()
+        if changed.size and chance.random() < 0.6:
+            pool = REALS if value.dtype.kind == "f" else NUMBERS
+            changed.flat[chance.sample(range(value.size), min(value.size, 2))] = chance.choice(pool)
+            return changed
+        shifted = np.frombuffer(b"." + value.tobytes(), value.dtype, offset=1).reshape(value.shape)
+        forms = [value[1:], value[..., :-1], value[:0], value[::-1], value.T, value[None], shifted]
+        return chance.choice([*forms, np.ones(value.shape, "f8"), np.ones(value.shape, "i8"), None])
+    if isinstance(value, list | tuple | dict) and value and chance.random() < 0.95:
+        changed = dict(value) if isinstance(value, dict) else list(value)
+        key = chance.choice(list(changed) if isinstance(changed, dict) else range(len(changed)))
+        if chance.random() < 0.05:
+            del changed[key]
+        else:
+            changed[key] = mutate(changed[key], chance)
+        return changed
+    if isinstance(value, str) and chance.random() < 0.8:
+        return chance.choice(["", "da", "World", "root", "a:b", "a\tb", "\0", "..", "0" * 64])
+    return chance.choice([*NUMBERS, None, True, 0.5, "", [], {}])
+
+
+class Targets:
+    """Each takes one case, and may raise only the errors that it is documented to."""
+
+    def __init__(self, model, scratch):
+        self.model, self.scratch = model, scratch
+        self.folder = ModelFolder(shutil.copytree(model.path, scratch / "model"))
+        self.weights = self.folder.read_weights(model.manifest, "da")
+        self.manifest = self.folder.manifest_path.read_bytes()
+        corpus = Corpus.of(_core.Document(TEXT.encode(), 1, tags=True, trees=True))
+        self.words = Numberer(model.manifest.vocabulary, romanise=False)(corpus)
+
+    def reader(self, chance):
+        source = write(self.scratch / "da.conllu", mutate_bytes(TEXT.encode(), chance))
+        output = self.scratch / "out.conllu"
+        with suppress(phylodep.InputError):
+            phylodep.evaluate(source, source)
+        self.model.parse_file(source, output, "da", skip_bad=True)
+        self.model.parse_file(source, output, "da")
+        if output.stat().st_size:
+            assert len(read_trees([output])), "the output must read back as trees"
+
+    def loader(self, chance):
+        file = json.loads(self.manifest)
+        kind = chance.randrange(4)
+        if kind == 0:
+            content = mutate_bytes(self.manifest, chance)
+        else:  # With a true checksum, so that the damage gets past it.
+            if kind == 1:
+                file["model"] = mutate(file["model"], chance)
+            else:
+                file["model"]["nodes"]["da"]["weights"] = self._damaged_weights(kind == 2, chance)
+            file["checksum"] = manifest_format._checksum(msgspec.json.encode(file["model"]))
+            content = msgspec.json.encode(file)
+        write(self.folder.manifest_path, content)
+        try:
+            model = phylodep.load(self.folder.path, precision=chance.choice(["float32", "int8"]))
+            assert_parsed(model.parse(TEXT, chance.choice(["da", "da", "fo"])))
+            model.evaluate(write(self.scratch / "da.conllu", TEXT))
+        finally:
+            if kind > 1:
+                self.folder.arrays_path(file["model"]["nodes"]["da"]["weights"]).unlink()
+
+    def _damaged_weights(self, as_bytes, chance):
+        weights = self.weights | {"extra": np.zeros(1)} if as_bytes else mutate(self.weights, chance)
+        arrays = weights.items() if isinstance(weights, dict) else []
+        content = safetensors.numpy.save({k: v.copy() for k, v in arrays if isinstance(v, np.ndarray)}, {"a": "b"})
+        if as_bytes:  # The header is where the structure is.
+            content = mutate_bytes(content[:3000], chance) + content[3000:]
+        digest = hashlib.sha256(content).hexdigest()
+        write(self.folder.arrays_path(digest), content)
+        return digest
+
+    def bindings(self, chance):
+        _core.select_instruction_set(chance.choice(_core.instruction_sets()))
+        calls = self._valid_calls(chance)
+        function, arguments = chance.choice(calls)
+        try:
+            function(*(arguments if chance.random() < 0.1 else _as_list(mutate(arguments, chance))))
+        except (ValueError, TypeError) as error:
+            raise phylodep.InputError from error
+        finally:
+            _core.select_instruction_set(_core.instruction_sets()[0])
+
+    def _valid_calls(self, chance):
+        weights, network = self.weights, self.model.manifest.recipe.network
+        precision = chance.choice(list(_core.Precision))
+        decoder, loss, scheme = (chance.choice(list(e)) for e in (_core.Decoder, _core.Loss, _core.Scheme))
+        n, numbers = chance.choice([1, 2, 7, 17, 40]), np.random.default_rng(chance.getrandbits(32))
+        scores = numbers.normal(size=(n + 1, n + 1, 3)).astype(np.float32)
+        vectors = list(numbers.normal(size=(2, n, network.scorer_width)).astype(np.float32))
+        heads, labels = np.arange(n, dtype=np.int32), np.ones(n, dtype=np.int32)
+        scorer = [weights[name] for name in SCORER_PARTS]
+
+        def bilstm(name):
+            return [[weights[f"{name}.{way}.{part}"] for part in LSTM_PARTS] for way in DIRECTIONS]
+
+        encoder = [weights[f"embedding.{name}"] for name in ("tags", "features", "characters")]
+        encoder += [bilstm("spelling"), [list(map(bilstm, stack)) for stack in stacks(network)]]
+        encoder.append([weights[name] for name in PROJECTIONS])
+        subtypes = [weights["subtypes"], np.int32([1, 2]), np.int32([1, 1])]
+
+        def parse(encoder, scorer, subtypes, words):
+            parts = _core.Encoder(*encoder, precision), _core.EdgeScorer(*scorer, precision)
+            parts[0].encode(words)
+            _core.Parser(*parts, decoder, *subtypes).parse(words, 2)
+
+        def learn(scorer, *batch):
+            _core.EdgeScorer(*scorer).loss(loss, *batch)
+            _core.EdgeScorer(*scorer, precision).arc_scores(*batch[1:3])
+
+        def sample(parents, sizes, node):
+            _core.TreeSampler(parents, sizes, scheme, 0).draw(node, 9)
+
+        def rewrite(text, first_line, *trees):
+            _core.Document(text, first_line, tags=True, trees=True).with_trees(*trees)
+
+        return [
+            (_core.eisner, [scores[..., 0]]),
+            (_core.spanning_tree, [scores[..., 0]]),
+            (_core.margins, [scores, heads, labels]),
+            (_core.hinge_loss, [scores, heads, labels]),
+            (_core.floats, [[1.0, 2.0]]),
+            *[(parse, [encoder, scorer, subtypes, list(self.words)])] * 5,
+            *[(learn, [scorer, np.int32([0, n]), *vectors, heads, labels])] * 2,
+            (sample, [[-1, 0, 1, 1, 0], [0, 0, 3, 0, 5], 0]),
+            (rewrite, [mutate_bytes(TEXT.encode(), chance), 1, self.words.tags, self.words.tags * 0, ["a"]]),
+        ]
+
+
+def _as_list(arguments):
+    return arguments if isinstance(arguments, list) else [arguments]
+
+
+TARGETS = ("reader", "loader", "bindings")
+
+
+def fuzz(target, model, scratch, seeds):
+    """Returns how many cases were accepted and refused."""
+    attempt, outcomes = getattr(Targets(model, scratch), target), Counter()
+    for seed in seeds:
+        try:
+            attempt(random.Random(seed))
+            outcomes["accepted"] += 1
+        except phylodep.PhylodepError:
+            outcomes["refused"] += 1
+        except BaseException as error:
+            error.add_note(f"fuzzing {target} with seed {seed}")
+            raise
+    return outcomes
+
+
+def main(model, seconds, *targets):
+    logging.disable()
+    for target in targets or TARGETS:
+        deadline = time.monotonic() + float(seconds)
+        seeds = itertools.takewhile(lambda _, end=deadline: time.monotonic() < end, itertools.count())
+        with tempfile.TemporaryDirectory() as scratch:
+            print(target, dict(fuzz(target, phylodep.load(model), Path(scratch), seeds)), flush=True)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
