@@ -24,7 +24,9 @@ class LiteralParser:
         self.model = model = dy.ParameterCollection()
         self.tag_table = model.add_lookup_parameters((len(self.tags), sizes.tag_size))
         self.feature_table = model.add_lookup_parameters((len(self.features), sizes.feature_size))
-        self.character_table = model.add_lookup_parameters((len(self.characters), sizes.character_size))
+        self.character_table = model.add_lookup_parameters(
+            (len(self.characters), sizes.character_size)
+        )
         self.spelling = [
             dy.LSTMBuilder(1, sizes.character_size, sizes.spelling_width, model) for _ in range(2)
         ]

@@ -1,6 +1,6 @@
 """Training and parsing beside the literal version of the paper, on one core.
 
-    PHYLODEP_UD=ud-treebanks-v2.2 pytest bench/test_baseline.py -s
+PHYLODEP_UD=ud-treebanks-v2.2 pytest bench/test_baseline.py -s
 """
 
 import itertools

@@ -38,7 +38,13 @@ def gold(words):
 
 def scorer_inputs(words):
     vectors = normal(2, words, WIDTH)
-    return *vectors, normal(WIDTH), normal(1, WIDTH), normal(WIDTH, LABELS, scale=0.1), normal(LABELS)
+    return (
+        *vectors,
+        normal(WIDTH),
+        normal(1, WIDTH),
+        normal(WIDTH, LABELS, scale=0.1),
+        normal(LABELS),
+    )
 
 
 def test_eisner(race, words):
@@ -97,7 +103,8 @@ def test_bilstm(race, words):
     sentence = [np.array(array, dtype=np.int32) for array in arrays]
     padded = np.pad(vectors, ((0, 0), (0, 3)))
     ours, theirs = race(
-        lambda: encoder.encode(sentence)[0], lambda: numpy_kernels.bilstm(context, padded) @ projection
+        lambda: encoder.encode(sentence)[0],
+        lambda: numpy_kernels.bilstm(context, padded) @ projection,
     )
     np.testing.assert_allclose(ours, theirs, atol=1e-4)
 

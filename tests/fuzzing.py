@@ -3,6 +3,7 @@
 The tests run a few hundred cases. For longer, on a sanitizer build: .ci/sanitize SECONDS
 """
 
+import faulthandler
 import hashlib
 import itertools
 import json
@@ -28,13 +29,13 @@ from phylodep.model.vocabulary import Numberer
 from phylodep.model.weights import DIRECTIONS, LSTM_PARTS, PROJECTIONS, SCORER_PARTS, stacks
 from phylodep.treebanks.corpus import Corpus
 from phylodep.treebanks.reader import read_trees
-from support import assert_parsed, invented_treebank, line, sentence, write
+from support import assert_parsed, invented_treebank, line, sentence, small_recipe, write
 
 TEXT = invented_treebank(3) + sentence(line("1-2"), line(1, head=0, relation="root"), line("1.1"))
 PIECES = [
-    *(piece.encode() for piece in '\t \n \n\n \r \0 # _ - . 0 1 -1 " "," | = é \ufeff \u2028'.split(" ")),
-    *[b" ", b"\xff", b"\xc3", b"\xed\xa0\x80", b"\xf4\x8f\xbf\xbf", b"2147483647", b"9" * 30],
-    *[b"[", b"{", b"]", b"}", b",", b"null", b"1e999", b"x" * 300],
+    *(character.encode() for character in '\t\n\r\0 #_-.01"|=[]{},é\ufeff\u2028\U0010ffff'),
+    *[b"\n\n", b"-1", b'","', b"\xff", b"\xc3", b"\xed\xa0\x80", b"null", b"1e999"],
+    *[b"2147483647", b"9" * 30, b"x" * 300],
 ]
 NUMBERS = [0, 1, -1, 2, 17, 2001, 2**31 - 1, -(2**31)]
 REALS = [np.nan, np.inf, -np.inf, 3e38, -3e38, 1e-44, 0]
@@ -83,7 +84,7 @@ class Targets:
         self.weights = self.folder.read_weights(model.manifest, "da")
         self.manifest = self.folder.manifest_path.read_bytes()
         corpus = Corpus.of(_core.Document(TEXT.encode(), 1, tags=True, trees=True))
-        self.words = Numberer(model.manifest.vocabulary, romanise=False)(corpus)
+        self.words = Numberer(model.manifest.vocabulary)(corpus)
 
     def reader(self, chance):
         source = write(self.scratch / "da.conllu", mutate_bytes(TEXT.encode(), chance))
@@ -117,9 +118,13 @@ class Targets:
                 self.folder.arrays_path(file["model"]["nodes"]["da"]["weights"]).unlink()
 
     def _damaged_weights(self, as_bytes, chance):
-        weights = self.weights | {"extra": np.zeros(1)} if as_bytes else mutate(self.weights, chance)
+        weights = (
+            self.weights | {"extra": np.zeros(1)} if as_bytes else mutate(self.weights, chance)
+        )
         arrays = weights.items() if isinstance(weights, dict) else []
-        content = safetensors.numpy.save({k: v.copy() for k, v in arrays if isinstance(v, np.ndarray)}, {"a": "b"})
+        content = safetensors.numpy.save(
+            {k: v.copy() for k, v in arrays if isinstance(v, np.ndarray)}, {"a": "b"}
+        )
         if as_bytes:  # The header is where the structure is.
             content = mutate_bytes(content[:3000], chance) + content[3000:]
         digest = hashlib.sha256(content).hexdigest()
@@ -140,7 +145,9 @@ class Targets:
     def _valid_calls(self, chance):
         weights, network = self.weights, self.model.manifest.recipe.network
         precision = chance.choice(list(_core.Precision))
-        decoder, loss, scheme = (chance.choice(list(e)) for e in (_core.Decoder, _core.Loss, _core.Scheme))
+        decoder, loss, scheme = (
+            chance.choice(list(e)) for e in (_core.Decoder, _core.Loss, _core.Scheme)
+        )
         n, numbers = chance.choice([1, 2, 7, 17, 40]), np.random.default_rng(chance.getrandbits(32))
         scores = numbers.normal(size=(n + 1, n + 1, 3)).astype(np.float32)
         vectors = list(numbers.normal(size=(2, n, network.scorer_width)).astype(np.float32))
@@ -179,7 +186,16 @@ class Targets:
             *[(parse, [encoder, scorer, subtypes, list(self.words)])] * 5,
             *[(learn, [scorer, np.int32([0, n]), *vectors, heads, labels])] * 2,
             (sample, [[-1, 0, 1, 1, 0], [0, 0, 3, 0, 5], 0]),
-            (rewrite, [mutate_bytes(TEXT.encode(), chance), 1, self.words.tags, self.words.tags * 0, ["a"]]),
+            (
+                rewrite,
+                [
+                    mutate_bytes(TEXT.encode(), chance),
+                    1,
+                    self.words.tags,
+                    self.words.tags * 0,
+                    ["a"],
+                ],
+            ),
         ]
 
 
@@ -205,14 +221,31 @@ def fuzz(target, model, scratch, seeds):
     return outcomes
 
 
-def main(model, seconds, *targets):
+def prepare(model):
+    """Trains the model to fuzz with."""
+    with tempfile.TemporaryDirectory() as data:
+        for language in ("da", "sv"):
+            write(Path(data, f"{language}.conllu"), invented_treebank(20, language))
+        phylodep.train(data, model, recipe=small_recipe())
+
+
+def run(model, seconds, *targets):
+    """Gives each target that much processor time. A case that takes a minute counts as a hang."""
     logging.disable()
+
+    def seeds():
+        end = time.process_time() + float(seconds)
+        for seed in itertools.takewhile(lambda _: time.process_time() < end, itertools.count()):
+            faulthandler.dump_traceback_later(60, exit=True)
+            yield seed
+
     for target in targets or TARGETS:
-        deadline = time.monotonic() + float(seconds)
-        seeds = itertools.takewhile(lambda _, end=deadline: time.monotonic() < end, itertools.count())
         with tempfile.TemporaryDirectory() as scratch:
-            print(target, dict(fuzz(target, phylodep.load(model), Path(scratch), seeds)), flush=True)
+            outcomes = fuzz(target, phylodep.load(model), Path(scratch), seeds())
+        print(
+            f"{target}: {outcomes['accepted']} accepted, {outcomes['refused']} refused", flush=True
+        )
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    {"prepare": prepare, "run": run}[sys.argv[1]](*sys.argv[2:])

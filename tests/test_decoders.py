@@ -93,7 +93,9 @@ def best_spanning_score(scores):
 
     penalty, positions = 1e4, range(len(scores))
     graph = {
-        word: {head: scores[word, head] - penalty * (head == 0) for head in positions if head != word}
+        word: {
+            head: scores[word, head] - penalty * (head == 0) for head in positions if head != word
+        }
         for word in positions[1:]
     }
     return contract(graph) + penalty
@@ -123,7 +125,13 @@ def test_takes_labelled_strided_and_empty_scores(decoder):
 @pytest.mark.parametrize("decoder", DECODERS)
 @pytest.mark.parametrize(
     "scores",
-    [np.zeros((3, 4)), np.zeros(3), np.zeros((0, 0)), np.full((2, 2), np.nan), np.full((2, 2), 1e99)],
+    [
+        np.zeros((3, 4)),
+        np.zeros(3),
+        np.zeros((0, 0)),
+        np.full((2, 2), np.nan),
+        np.full((2, 2), 1e99),
+    ],
 )
 def test_refuses_bad_scores(decoder, scores):
     with pytest.raises(ValueError, match="scores"):

@@ -23,7 +23,9 @@ def test_agrees_with_the_official_scorer(model, tmp_path):
     assert (scores.uas, scores.las) == pytest.approx(official(gold, tmp_path / "system"))
     assert scores.las < scores.uas
     assert model.evaluate(gold, lang="tr")["sv"].scores.as_dict() == scores.as_dict()
-    assert json.loads(run("evaluate", gold, tmp_path / "system", "--json").stdout) == scores.as_dict()
+    assert (
+        json.loads(run("evaluate", gold, tmp_path / "system", "--json").stdout) == scores.as_dict()
+    )
 
 
 def test_subtypes_count_only_in_their_own_score(tmp_path):
@@ -66,16 +68,26 @@ def test_mean_and_deviation_over_seeds_with_kinds_apart(model, release):
     for row in comparison.rows + comparison.means:
         assert row.mean["las"] == pytest.approx(70)
         assert row.deviation["las"] == pytest.approx(statistics.stdev([50, 60, 100]))
-    assert [row[0] for row in comparison.table().rows] == ["da_toy", "sv_toy", "tr_toy", "mean", "fo_toy"]
+    assert [row[0] for row in comparison.table().rows] == [
+        "da_toy",
+        "sv_toy",
+        "tr_toy",
+        "mean",
+        "fo_toy",
+    ]
 
 
 def test_the_bootstrap_is_paired_and_as_wide_as_theory_says(model, release):
     results, random = model.evaluate(release), np.random.default_rng(0)
     base, gains = random.integers(1, 8, 400), random.integers(-1, 3, 400)
-    comparison = phylodep.Comparison([with_correct(results, base + gains)], [with_correct(results, base)])
+    comparison = phylodep.Comparison(
+        [with_correct(results, base + gains)], [with_correct(results, base)]
+    )
     difference = comparison.rows[0].difference
     assert difference.mean == pytest.approx(10 * gains.mean())
-    assert difference.high - difference.low == pytest.approx(2 * 1.96 * 10 * gains.std() / 20, rel=0.1)
+    assert difference.high - difference.low == pytest.approx(
+        2 * 1.96 * 10 * gains.std() / 20, rel=0.1
+    )
     assert difference.low < difference.mean < difference.high
 
 

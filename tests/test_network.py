@@ -34,22 +34,23 @@ class Setting:
     def __init__(self, recipe, text):
         self.recipe = replace(recipe, noise=Noise())
         corpus = Corpus.of(_core.Document(text.encode(), 1, tags=True, trees=True))
-        romanise = recipe.network.romanise
-        vocabulary = Vocabulary.of([corpus], romanise=romanise)
+        vocabulary = Vocabulary.of([corpus])
         self.random = np.random.default_rng(0)
         self.weights = {
             name: self.random.normal(0, shape[0] ** -0.5, shape).astype(np.float32)
             for name, shape in shapes(recipe.network, vocabulary).items()
         }
         self.batch = Batch(
-            Numberer(vocabulary, romanise=romanise)(corpus),
+            Numberer(vocabulary)(corpus),
             corpus.heads,
             corpus.relations.map(lambda name: vocabulary.labels.index(name.split(":")[0])),
             corpus.relations.map(vocabulary.relations.index),
         )
         self.choices = vocabulary.subtype_choices(corpus.relations.values)
         self.parameters = Parameters(self.weights)
-        self.network = ParserNetwork(self.parameters, self.recipe, vocabulary, corpus.relations.values)
+        self.network = ParserNetwork(
+            self.parameters, self.recipe, vocabulary, corpus.relations.values
+        )
 
 
 @pytest.mark.parametrize("name", RECIPES)
@@ -103,7 +104,9 @@ def test_gradients_through_the_whole_network(name, sentences):
 def test_eight_bits_stay_close_to_floats(name, instruction_set):
     setting = Setting(RECIPES[name], invented_treebank(20))
     exact, rounded = (
-        load_encoder(setting.recipe.network, setting.weights, precision).encode(setting.batch.words)[0]
+        load_encoder(setting.recipe.network, setting.weights, precision).encode(
+            setting.batch.words
+        )[0]
         for precision in _core.Precision
     )
     assert 0 < np.linalg.norm(rounded - exact) < 0.04 * np.linalg.norm(exact)

@@ -17,7 +17,9 @@ from phylodep import _core
 from phylodep.treebanks import reader
 from support import COMMAND, arcs, assert_parsed, invented_treebank, line, run, sentence, write
 
-CLEAN = invented_treebank(6, seed=11) + sentence(line(1, '"', "PUNCT"), line(2), line(3, ",", "PUNCT"))
+CLEAN = invented_treebank(6, seed=11) + sentence(
+    line(1, '"', "PUNCT"), line(2), line(3, ",", "PUNCT")
+)
 
 
 @pytest.fixture(params=["command", "python"])
@@ -30,7 +32,9 @@ def parse(request, model, tmp_path, caplog):
             phylodep.load(model.path).parse_file(source, output, lang, skip_bad=skip_bad)
             parse.notes = caplog.text
             return output.read_bytes().decode()
-        result = run("parse", source, "--model", model.path, "--lang", lang, *["--skip-bad"] * skip_bad)
+        result = run(
+            "parse", source, "--model", model.path, "--lang", lang, *["--skip-bad"] * skip_bad
+        )
         parse.notes = result.stderr
         if result.returncode:
             raise phylodep.InputError(result.stderr)
@@ -135,11 +139,26 @@ def test_all_but_the_arcs_passes_through_and_stays_out_of_the_tree(parse):
 
 
 @pytest.mark.parametrize(
-    "form", ["_", "#", "10 000", "a\u2028b", "a\x85\x0cb", "👩‍🔬", "\u200b", " ", "=1+1", "<b>", "x" * 99_999], ids=lambda form: ascii(form[:6])
+    "form",
+    [
+        "_",
+        "#",
+        "10 000",
+        "a\u2028b",
+        "a\x85\x0cb",
+        "👩‍🔬",
+        "\u200b",
+        " ",
+        "=1+1",
+        "<b>",
+        "x" * 99_999,
+    ],
+    ids=lambda form: ascii(form[:6]),
 )
 def test_any_form_is_an_ordinary_word(form, parse):
     text = sentence(line(1, form), line(2, form, "VERB"))
-    assert without_arcs(output := parse(text)) == text
+    output = parse(text)
+    assert without_arcs(output) == text
     assert_parsed(output)
 
 
@@ -228,7 +247,9 @@ def test_blocks_may_end_anywhere(block, model, monkeypatch):
 def test_threads_change_nothing(model):
     text = invented_treebank(400, seed=5)
     with ThreadPoolExecutor(4) as pool:
-        assert len(set(pool.map(lambda n: model.parse(text, "da", threads=n), [1, 2, 3, 4] * 3))) == 1
+        assert (
+            len(set(pool.map(lambda n: model.parse(text, "da", threads=n), [1, 2, 3, 4] * 3))) == 1
+        )
 
 
 def test_token_lists_give_token_lists_and_are_not_changed(model):
@@ -261,7 +282,9 @@ def test_a_failed_write_leaves_the_older_output(model, tmp_path):
     def fill_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
 
-    result = run("parse", source, "--model", model.path, "--lang", "da", "-o", output, preexec_fn=fill_disk)
+    result = run(
+        "parse", source, "--model", model.path, "--lang", "da", "-o", output, preexec_fn=fill_disk
+    )
     assert (result.returncode, str(output) in result.stderr) == (1, True)
     with pytest.raises(phylodep.InputError):
         model.parse_file(write(source, CLEAN + "oops"), output, "da")
@@ -279,4 +302,7 @@ def test_a_closed_pipe_ends_quietly(model, tmp_path):
 
 def test_a_missing_input_is_named(model):
     result = run("parse", "absent.conllu", "--model", model.path, "--lang", "da")
-    assert (result.returncode, result.stderr) == (1, "phylodep: absent.conllu: No such file or directory\n")
+    assert (result.returncode, result.stderr) == (
+        1,
+        "phylodep: absent.conllu: No such file or directory\n",
+    )

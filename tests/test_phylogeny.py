@@ -46,10 +46,16 @@ def test_a_users_tree_may_have_lengths_quotes_language_names_and_unnamed_groups(
     tree = read_tree(write(tmp_path / "tree.nwk", text))
     assert list(tree.lineage("Czech")) == ["Czech", "group 1", "World"]
     finder = NodeFinder(tree)
-    assert [finder.find(name) for name in ("hsb_ufal", "cs", "fo")] == ["Upper Sorbian", "Czech", "fao"]
+    assert [finder.find(name) for name in ("hsb_ufal", "cs", "fo")] == [
+        "Upper Sorbian",
+        "Czech",
+        "fao",
+    ]
 
 
-@pytest.mark.parametrize("text", ["", "(a,b", "(a,b));", "(a,,b);", "(a);(b);", "(" * 3000 + ")" * 3000], ids=len)
+@pytest.mark.parametrize(
+    "text", ["", "(a,b", "(a,b));", "(a,,b);", "(a);(b);", "(" * 3000 + ")" * 3000], ids=len
+)
 def test_bad_newick_names_the_file(text, tmp_path):
     with pytest.raises(InputError, match=r"tree\.nwk"):
         read_tree(write(tmp_path / "tree.nwk", text))

@@ -158,7 +158,9 @@ def test_one_changed_arc_is_other_data_but_other_line_ends_are_not(tmp_path):
     phylodep.train(write(data, text), tmp_path / "m", recipe=small_recipe())
     phylodep.train(write(data, text.replace("\n", "\r\n")), tmp_path / "m", recipe=small_recipe())
     with pytest.raises(phylodep.ModelError, match="other data"):
-        phylodep.train(write(data, text.replace("nsubj", "obj", 1)), tmp_path / "m", recipe=small_recipe())
+        phylodep.train(
+            write(data, text.replace("nsubj", "obj", 1)), tmp_path / "m", recipe=small_recipe()
+        )
 
 
 @pytest.mark.parametrize("name", ["thesis.tex", "manifest.json"])

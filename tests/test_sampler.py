@@ -5,7 +5,18 @@ import pytest
 import phylodep
 
 SLAVIC = "((be,ru,uk)East,((cs,sk)Czechoslovak,pl,hsb)West,((hr,sr)Serbocroatian,sl)South)Slavic;"
-SIZES = {"be": 1, "ru": 400, "uk": 9, "cs": 100, "sk": 4, "pl": 4, "hsb": 1, "hr": 4, "sr": 4, "sl": 4}
+SIZES = {
+    "be": 1,
+    "ru": 400,
+    "uk": 9,
+    "cs": 100,
+    "sk": 4,
+    "pl": 4,
+    "hsb": 1,
+    "hr": 4,
+    "sr": 4,
+    "sl": 4,
+}
 DRAWS = 60_000
 
 
@@ -35,7 +46,9 @@ def test_branches_with_no_data_do_not_count():
 
 
 def test_draws_only_below_the_node():
-    assert frequencies(node="South") == pytest.approx({"hr": 0.25, "sr": 0.25, "sl": 0.5}, abs=0.006)
+    assert frequencies(node="South") == pytest.approx(
+        {"hr": 0.25, "sr": 0.25, "sl": 0.5}, abs=0.006
+    )
 
 
 def test_sentences_are_uniform():

@@ -52,7 +52,11 @@ def test_damage_gets_a_message(file, damage, message, model_copy):
     with pytest.raises(phylodep.ModelError, match=message):
         phylodep.load(model_copy).parse(TEXT, "da")
     result = run("parse", "-", "--model", model_copy, "--lang", "da", input=TEXT.encode())
-    assert (result.returncode, message in result.stderr, path.name in result.stderr) == (1, True, True)
+    assert (result.returncode, message in result.stderr, path.name in result.stderr) == (
+        1,
+        True,
+        True,
+    )
 
 
 def test_weights_of_another_shape_are_refused(model_copy):

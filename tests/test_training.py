@@ -31,7 +31,12 @@ def test_learns_each_language_and_its_unseen_relative(model, release):
         "tr_toy": "tr",
     }
     assert all(result.scores.las > 95 for result in results.values())
-    assert results["sv_toy"].scores.las_with_subtypes > 95
+
+
+def test_learns_subtypes(release, tmp_path):
+    swedish = release / "UD_Swedish-Toy"
+    trained = phylodep.train(swedish, tmp_path, recipe=small_recipe())
+    assert trained.evaluate(swedish)["sv_toy"].scores.las_with_subtypes == 100
 
 
 @pytest.mark.parametrize(
@@ -44,7 +49,9 @@ def test_predicts_only_the_subtypes_of_the_language_at_hand(model, language, sub
 
 def test_a_child_starts_from_its_parents_weights(release, tmp_path):
     frozen = phylodep.train(release, tmp_path, only="tr", recipe=small_recipe(refining_rate=0))
-    parent, child = (ModelFolder(tmp_path).read_weights(frozen.manifest, n) for n in ("World", "tr"))
+    parent, child = (
+        ModelFolder(tmp_path).read_weights(frozen.manifest, n) for n in ("World", "tr")
+    )
     assert all(np.allclose(parent[name], child[name], atol=1e-6) for name in parent)
 
 
@@ -108,7 +115,9 @@ def test_the_longest_remaining_path_goes_first(release, tmp_path):
     with ThreadPoolExecutor(1) as executor:
         options = {"executor": executor, "jobs": 1, "progress": reports.append}
         tree = "(tr,(da,sv)North)All;"
-        phylodep.train(sorted(release.glob("*/*train*")), tmp_path, tree=tree, recipe=small_recipe(), **options)
+        phylodep.train(
+            sorted(release.glob("*/*train*")), tmp_path, tree=tree, recipe=small_recipe(), **options
+        )
     assert [report.node for report in reports[:2]] == ["All", "North"]
 
 
@@ -125,9 +134,10 @@ import numpy, phylodep, psutil, support
 
 def state():
     return [
-        dict(os.environ), os.getcwd(), sys.argv[:], random.getstate(), str(numpy.random.get_state()),
-        signal.getsignal(signal.SIGINT), threading.active_count(), logging.root.handlers[:],
-        sys.float_info.min / 2 > 0, psutil.Process().children(), psutil.Process().num_fds(),
+        dict(os.environ), os.getcwd(), sys.argv[:], random.getstate(),
+        str(numpy.random.get_state()), signal.getsignal(signal.SIGINT), threading.active_count(),
+        logging.root.handlers[:], sys.float_info.min / 2 > 0,
+        psutil.Process().children(), psutil.Process().num_fds(),
     ]
 
 print("once")

@@ -96,18 +96,28 @@ def test_layouts(train, caplog):
     assert sizes(model) == {"qtd_sagt": 3, "ta": 4}
     assert model.manifest.nodes["qtd"].parent == "World"
     routes = [model.route(code) for code in ("ta_other", "te_x")]
-    assert [(r.node, r.kind) for r in routes] == [("ta", "same-language"), ("ta", "unseen-language")]
+    assert [(r.node, r.kind) for r in routes] == [
+        ("ta", "same-language"),
+        ("ta", "unseen-language"),
+    ]
     assert "draft.conllu is left out" in caplog.text
     assert "ta_other, te_x" in caplog.text
 
 
 def test_a_checkout_of_one_treebank(train):
-    files = {"da_x-ud-train.conllu": TEXT, "not-to-release/da.conllu": "oops", "a/sv.conllu": "oops"}
+    files = {
+        "da_x-ud-train.conllu": TEXT,
+        "not-to-release/da.conllu": "oops",
+        "a/sv.conllu": "oops",
+    }
     assert sizes(train(files)) == {"da_x": 4}
 
 
 def test_a_treebank_with_no_text_is_left_out_unless_asked_for(train, caplog):
-    files = {"ja_a-ud-train.conllu": TEXT, "ja_b-ud-train.conllu": with_heads(0, 1).replace("bala", "_")}
+    files = {
+        "ja_a-ud-train.conllu": TEXT,
+        "ja_b-ud-train.conllu": with_heads(0, 1).replace("bala", "_"),
+    }
     assert list(sizes(train(files))) == ["ja_a"]
     assert "ja_b is left out" in caplog.text
     assert list(sizes(train(files, out="asked", keep_textless=True, only="eu"))) == ["ja_a", "ja_b"]
@@ -140,7 +150,9 @@ def test_new_relations_and_features_are_learned_but_not_extpos(train):
 )
 def test_bad_trees_of_languages(train, tree, message, tmp_path):
     with pytest.raises(phylodep.InputError, match=message):
-        train({"da.conllu": TEXT, "sv_x-ud-test.conllu": TEXT}, tree=write(tmp_path / "t.nwk", tree))
+        train(
+            {"da.conllu": TEXT, "sv_x-ud-test.conllu": TEXT}, tree=write(tmp_path / "t.nwk", tree)
+        )
 
 
 def test_a_node_name_never_becomes_a_path_or_a_formula(train, tmp_path):
@@ -148,7 +160,9 @@ def test_a_node_name_never_becomes_a_path_or_a_formula(train, tmp_path):
     model = train({"xyz.conllu": TEXT, "da.conllu": TEXT}, tree=f"(xyz,da,fo)'{name}';", only="fo")
     assert model.nodes == [name]
     assert sorted(path.name for path in tmp_path.iterdir()) == ["data for model", "model"]
-    table = phylodep.Comparison([model.evaluate({"fo": tmp_path / "data for model/da.conllu"})]).table()
+    table = phylodep.Comparison(
+        [model.evaluate({"fo": tmp_path / "data for model/da.conllu"})]
+    ).table()
     assert f"\t'{name}\t" in table.render("tsv")
     assert r" =../../\<b\>\|x " in table.render("markdown")
     assert r" =../../\textless{}b\textgreater{}\textbar{}x " in table.render("latex")

@@ -45,7 +45,10 @@ def test_with_no_dev_set_the_budget_ends_the_node():
 
 @pytest.mark.parametrize("has_dev", [True, False])
 def test_a_diverging_node_falls_back_on_its_best_weights(has_dev):
-    assert walk([1, 2, None, None], has_dev=has_dev) == (["start", 0, 1], [True, True, False, False])
+    assert walk([1, 2, None, None], has_dev=has_dev) == (
+        ["start", 0, 1],
+        [True, True, False, False],
+    )
 
 
 def test_the_paper_recipe_is_the_papers():

@@ -44,7 +44,7 @@ void quantise(const float* in, std::ptrdiff_t in_stride, int rows, int columns, 
 }
 
 // sigmoid(gate) * tanh(value), with one division.
-Floats gated_tanh(Floats gate, Floats value) {
+[[gnu::always_inline]] inline Floats gated_tanh(Floats gate, Floats value) {
   const Floats decay = exponential(-2.F * value);
   return (1.F - decay) / ((1.F + decay) * (1.F + exponential(-gate)));
 }

@@ -1,6 +1,7 @@
 // The fields of one line of CoNLL-U.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cstdint>
@@ -14,17 +15,22 @@ enum Field : std::uint8_t { kId, kForm, kLemma, kTag, kXpos, kFeatures, kHead, k
 constexpr int kFields = 10;
 using Fields = std::array<std::string_view, kFields>;
 
-// Returns how many fields the line has, which may be more than fit.
+// Returns how many fields the line has, and fills them in if that is the right number.
 inline std::size_t split_fields(std::string_view line, Fields& fields) {
-  std::size_t count = 0;
-  std::size_t begin = 0;
-  for (std::size_t end = 0; end <= line.size(); ++end) {
-    if (end < line.size() && line[end] != '\t') continue;
-    if (count < kFields) fields[count] = line.substr(begin, end - begin);
-    ++count;
-    begin = end + 1;
+  // Every position is stored, and kept only if it holds a tab: tabs come too irregularly to branch
+  // on.
+  std::array<std::size_t, kFields + 1> ends{};
+  std::size_t tabs = 0;
+  for (std::size_t i = 0; i < line.size(); ++i) {
+    ends[std::min<std::size_t>(tabs, kFields)] = i;
+    tabs += static_cast<std::size_t>(line[i] == '\t');
   }
-  return count;
+  if (tabs + 1 != kFields) return tabs + 1;
+  ends[tabs] = line.size();
+  for (std::size_t field = 0, begin = 0; field < kFields; begin = ends[field++] + 1) {
+    fields[field] = line.substr(begin, ends[field] - begin);
+  }
+  return kFields;
 }
 
 inline std::string_view trimmed(std::string_view text) {

@@ -48,7 +48,12 @@ class TreeSampler:
 
 class EdgeScorer:
     def __init__(
-        self, root: _Floats, offsets: _Floats, label_weights: _Floats, label_bias: _Floats, precision: Precision = ...
+        self,
+        root: _Floats,
+        offsets: _Floats,
+        label_weights: _Floats,
+        label_bias: _Floats,
+        precision: Precision = ...,
     ) -> None: ...
     def arc_scores(self, as_heads: _Floats, as_dependents: _Floats) -> _Floats: ...
     def loss(

@@ -41,7 +41,10 @@ def _score_files(options: Namespace) -> tuple[dict[str, Any], Table]:
 def _score_models(options: Namespace) -> tuple[dict[str, Any], Table]:
     settings = {name: getattr(options, name) for name in ("split", "lang", "threads", "skip_bad")}
     results, against = (
-        [phylodep.load(path, precision=options.precision).evaluate(options.data, **settings) for path in paths]
+        [
+            phylodep.load(path, precision=options.precision).evaluate(options.data, **settings)
+            for path in paths
+        ]
         for paths in (options.model, options.against)
     )
     comparison = phylodep.Comparison(results, against)

@@ -111,8 +111,9 @@ def _check(manifest: Manifest) -> None:
             ready.add(name)
     if not all(record.leaf in tree for record in manifest.data.values()):
         raise InputError("a treebank is not in the tree")
-    if not (vocabulary.tags and vocabulary.features and vocabulary.characters):
-        raise InputError("its vocabulary is empty")
+    for symbols in (vocabulary.tags, vocabulary.features, vocabulary.characters):
+        if symbols[:1] != [""] or not all(symbols[1:]):
+            raise InputError("its lists of symbols must each start with the one empty string")
     if vocabulary.labels[:1] != [ROOT] or len(vocabulary.labels) < 2:
         raise InputError("it lacks labels")
     labels = set(vocabulary.labels)

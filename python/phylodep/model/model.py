@@ -143,8 +143,8 @@ class Model:
         for treebank in find_treebanks(data):
             if not (files := treebank.files_to_score(split)):
                 log.warning("%s is left out, as it has no %s file", treebank.code, split)
-            elif not self._router.can_parse(lang or treebank.code):
-                log.warning("%s is left out, as the model has no parser for it", treebank.code)
+            elif lang is None and not self._router.can_parse(treebank.code):
+                log.warning("%s is left out: no parser has that name (see --lang)", treebank.code)
             else:
                 gold = read_trees(files, on_problem=_note if skip_bad else refuse)
                 if not len(gold):

@@ -11,7 +11,9 @@ from phylodep.treebanks.corpus import Column, Corpus
 from phylodep.treebanks.scoring import Scores, score
 
 
-def load_encoder(network: Network, weights: Weights, precision: _core.Precision = _core.Precision.float32) -> _core.Encoder:
+def load_encoder(
+    network: Network, weights: Weights, precision: _core.Precision = _core.Precision.float32
+) -> _core.Encoder:
     def bilstm(name: str) -> list[list[Floats]]:
         return [[weights[f"{name}.{way}.{part}"] for part in LSTM_PARTS] for way in DIRECTIONS]
 
@@ -37,7 +39,7 @@ class Parser:
         relations: Collection[str] = (),
         precision: _core.Precision = _core.Precision.float32,
     ) -> None:
-        self._number = Numberer(vocabulary, romanise=network.romanise)
+        self._number = Numberer(vocabulary)
         self._relations = vocabulary.relations
         root, offsets, labels, bias = (weights[name] for name in SCORER_PARTS)
         self._engine = _core.Parser(

@@ -17,7 +17,6 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 class Network(Settings, frozen=True, kw_only=True):
     """All that parsing needs to know."""
 
-    romanise: bool  # Spell every script in Latin letters.
     tag_size: Size
     feature_size: Size
     character_size: Size
@@ -69,5 +68,3 @@ class Recipe(Settings, frozen=True, kw_only=True):
     dev_sentences: Count  # The paper's k'.
     fixed_dev: bool  # Draw a node's dev sentences once, not for each stage.
     validate_on_train: bool  # Where there is no dev set. Otherwise every stage is kept there.
-    averaged: Share = 0
-    relatives: Amount = 0

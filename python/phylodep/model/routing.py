@@ -38,7 +38,7 @@ class Router:
                 self._treebanks_below[node].add(code)
 
     def can_parse(self, name: str) -> bool:
-        return self._lowest_trained(self._finder.find(name)) is not None
+        return self._lowest_trained(self._finder.get(name)) is not None
 
     def route(self, name: str) -> Route:
         language = self._finder.find(name)
@@ -59,7 +59,7 @@ class Router:
         """Those that the node or one of its ancestors was trained on."""
         return self._treebanks_below[node if self._manifest.independent else self._tree.root]
 
-    def _lowest_trained(self, language: str) -> str | None:
+    def _lowest_trained(self, language: str | None) -> str | None:
         return next((node for node in self._tree.lineage(language) if node in self._parsers), None)
 
     def _kind(self, name: str, language: str) -> Kind:

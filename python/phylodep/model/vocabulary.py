@@ -3,11 +3,10 @@
 from collections import Counter
 from collections.abc import Collection, Iterable
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
-from anyascii import anyascii
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from phylodep.arrays import Indices, distinct, gather, indices, positions, starts_of
 from phylodep.treebanks.corpus import Column, Corpus
@@ -25,7 +24,7 @@ _RARE = 1
 class Vocabulary(Struct, frozen=True, forbid_unknown_fields=True):
     tags: list[str]
     features: list[str]
-    characters: list[str]
+    characters: list[Annotated[str, Meta(max_length=1)]]
     labels: list[str]  # The root's comes first.
     subtypes: list[str]
 
@@ -34,7 +33,7 @@ class Vocabulary(Struct, frozen=True, forbid_unknown_fields=True):
         return self.labels + self.subtypes
 
     @staticmethod
-    def of(corpora: Iterable[Corpus], *, romanise: bool) -> "Vocabulary":
+    def of(corpora: Iterable[Corpus]) -> "Vocabulary":
         tags: set[str] = set()
         features: set[str] = set()
         relations = {"dep"}  # So that a word other than the root always has a label to take.
@@ -43,9 +42,7 @@ class Vocabulary(Struct, frozen=True, forbid_unknown_fields=True):
             tags.update(map(str.upper, corpus.tags.values))
             features.update(*map(_features_of, corpus.bundles.values))
             relations.update(corpus.relations.values)
-            for character, count in Counter("".join(corpus.forms.normalised())).items():
-                for spelled in _spell(character, romanise=romanise):
-                    characters[spelled] += count
+            characters.update(corpus.forms.composed().replace("\n", ""))
         labels = {label_of(relation) for relation in relations}
         return Vocabulary(
             tags=["", *sorted(tags - {"_"})],
@@ -94,10 +91,13 @@ class Words(NamedTuple):
 class Numberer:
     """Turns a corpus into `Words`, working on its distinct values and never word by word."""
 
-    def __init__(self, vocabulary: Vocabulary, *, romanise: bool) -> None:
+    def __init__(self, vocabulary: Vocabulary) -> None:
         self._tags = _numbers(vocabulary.tags)
         self._features = _numbers(vocabulary.features)
-        self._spelling = _Spelling(_numbers(vocabulary.characters), romanise)
+        # By code point. The last entry stands for all the higher ones.
+        codes = [ord(character) for character in vocabulary.characters[1:]]
+        self._characters = np.full(max(codes, default=0) + 2, UNKNOWN, dtype=np.int32)
+        self._characters[codes] = np.arange(1, len(codes) + 1)
         self._bundle = lru_cache(maxsize=1 << 14)(self._number_bundle)
 
     def __call__(self, corpus: Corpus) -> Words:
@@ -107,7 +107,7 @@ class Numberer:
             corpus.forms.indices,
             corpus.tags.map(lambda tag: self._tags.get(tag.upper(), UNKNOWN)),
             corpus.bundles.indices,
-            *self._spelling.number(corpus.forms),
+            *self._number_forms(corpus.forms),
             starts_of([len(bundle) for bundle in bundles]),
             indices([feature for bundle in bundles for feature in bundle]),
         )
@@ -116,46 +116,22 @@ class Numberer:
         known = _features_of(bundle) & self._features.keys()
         return sorted(self._features[feature] for feature in known) or [UNKNOWN]
 
-
-class _Spelling(dict[int, str]):
-    """A table for `str.translate` that turns a character into those whose codes are its numbers."""
-
-    _END = 0x10FFFF
-
-    def __init__(self, numbers: dict[str, int], romanise: bool) -> None:
-        super().__init__({ord("\n"): chr(self._END)})
-        self._numbers = numbers
-        self._romanise = romanise
-
-    def __missing__(self, code: int) -> str:
-        spelled = _spell(chr(code), romanise=self._romanise)
-        self[code] = "".join(chr(self._numbers.get(character, UNKNOWN)) for character in spelled)
-        return self[code]
-
-    def number(self, forms: Column) -> tuple[Indices, Indices]:
+    def _number_forms(self, forms: Column) -> tuple[Indices, Indices]:
         """The starts and the characters of all the forms."""
-        text = "\n".join([*forms.normalised(), ""]).translate(self)
-        codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), dtype="<i4")
-        is_end = codes == self._END
+        codes = np.frombuffer(forms.composed().encode("utf-32-le"), dtype="<i4")
+        is_end = codes == ord("\n")
         lengths = np.diff(np.flatnonzero(is_end), prepend=-1) - 1
-        characters = codes[~is_end]
+        characters = self._characters.take(codes[~is_end], mode="clip")
         if lengths.max(initial=0) > 2 * _FORM_ENDS:
             before = positions(starts_of(lengths))
             after = np.repeat(lengths, lengths) - 1 - before
             characters = characters[np.minimum(before, after) < _FORM_ENDS]
             lengths = np.minimum(lengths, 2 * _FORM_ENDS)
-        if not lengths.all():  # A form can romanise to nothing.
-            characters = np.insert(characters, starts_of(lengths)[:-1][lengths == 0], UNKNOWN)
-            lengths = np.maximum(lengths, 1)
         return starts_of(lengths), characters
 
 
 def _numbers(symbols: list[str]) -> dict[str, int]:
     return {symbol: number for number, symbol in enumerate(symbols)}
-
-
-def _spell(character: str, *, romanise: bool) -> str:
-    return anyascii(character) if romanise else character
 
 
 def _features_of(bundle: str) -> set[str]:

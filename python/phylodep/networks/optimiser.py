@@ -26,7 +26,6 @@ def descend(
     batches: Iterable[Batch],
     optimiser: str,
     rates: Sequence[float],
-    averaged: float,
 ) -> Weights | None:
     """Takes a step for each batch and rate. Returns the new weights, or None if they diverged."""
     if optimiser == "adam":
@@ -35,8 +34,6 @@ def descend(
     else:
         trainer = dy.AdadeltaTrainer(parameters.collection)
         warm_up = 1
-    snapshots = []
-    marks = set(np.linspace(len(rates) * (1 - averaged), len(rates), 8).astype(int).tolist())
     for step, (batch, rate) in enumerate(zip(batches, rates, strict=True), start=1):
         trainer.learning_rate = rate * min(1, step / warm_up)
         if not math.isfinite(backward(batch)):
@@ -47,7 +44,5 @@ def descend(
             if "Magnitude of gradient is bad" not in str(error):
                 raise
             return None
-        if step in marks:
-            snapshots.append(parameters.snapshot())
-    weights = {name: np.mean([s[name] for s in snapshots], axis=0) for name in snapshots[0]}
+    weights = parameters.snapshot()
     return weights if all(np.isfinite(array).all() for array in weights.values()) else None

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from phylodep.arrays import Indices, indices
+from phylodep.arrays import indices, starts_of
 from phylodep.model.recipe import Noise
 from phylodep.model.vocabulary import UNKNOWN, Words
 
@@ -36,19 +36,26 @@ def add_noise(words: Words, noise: Noise, tags: list[str], random: np.random.Gen
             noisy_tags[chosen & (words.tags == tags.index(merged))] = tags.index(into)
     noisy_tags[by_word(noise.tags)] = UNKNOWN
 
-    hidden_forms = by_word(noise.forms) | by_sentence(noise.all_forms)
-    hidden_bundles = by_word(noise.bundles) | by_sentence(noise.all_bundles)
-    forms, *spellings = _blank(words.forms, hidden_forms, words.character_starts, words.characters)
-    bundles, *features = _blank(words.bundles, hidden_bundles, words.feature_starts, words.features)
-    return Words(words.starts, forms, noisy_tags, bundles, *spellings, *features)
+    words = words._replace(tags=noisy_tags)
+    words = _hide_forms(words, by_word(noise.forms) | by_sentence(noise.all_forms))
+    return _hide_bundles(words, by_word(noise.bundles) | by_sentence(noise.all_bundles))
 
 
-def _blank(
-    entries: Indices, hidden: NDArray[np.bool_], starts: Indices, symbols: Indices
-) -> tuple[Indices, Indices, Indices]:
-    """Points the hidden words at a new entry that has just the unknown symbol."""
-    return (
-        indices(np.where(hidden, len(starts) - 1, entries)),
-        indices(np.append(starts, starts[-1] + 1)),
-        indices(np.append(symbols, UNKNOWN)),
+def _hide_forms(words: Words, hidden: NDArray[np.bool_]) -> Words:
+    """Spells the hidden words as an unknown script would be: as many characters, all unknown."""
+    lengths = np.diff(words.character_starts)
+    blanks = np.arange(1, lengths.max() + 1)
+    return words._replace(
+        forms=indices(np.where(hidden, len(lengths) + lengths[words.forms] - 1, words.forms)),
+        character_starts=starts_of(np.append(lengths, blanks)),
+        characters=indices(np.append(words.characters, np.full(blanks.sum(), UNKNOWN))),
+    )
+
+
+def _hide_bundles(words: Words, hidden: NDArray[np.bool_]) -> Words:
+    sizes = np.diff(words.feature_starts)
+    return words._replace(
+        bundles=indices(np.where(hidden, len(sizes), words.bundles)),
+        feature_starts=starts_of(np.append(sizes, 1)),
+        features=indices(np.append(words.features, UNKNOWN)),
     )

@@ -40,7 +40,7 @@ class ParserLearner:
 
         recipe, corpus = self.recipe, lesson.train
         random = np.random.default_rng(lesson.seed)
-        words = Numberer(self.vocabulary, romanise=recipe.network.romanise)(corpus)
+        words = Numberer(self.vocabulary)(corpus)
         words = add_noise(words, recipe.noise, self.vocabulary.tags, random)
         labels, relations = self._gold_relations(corpus)
 
@@ -54,12 +54,7 @@ class ParserLearner:
         batches = _batches(corpus.lengths, recipe.batch, random)
         rates = np.linspace(*lesson.rates, len(batches), endpoint=False).tolist()
         return descend(
-            parameters,
-            network.backward,
-            map(batch_of, batches),
-            recipe.optimiser,
-            rates,
-            recipe.averaged,
+            parameters, network.backward, map(batch_of, batches), recipe.optimiser, rates
         )
 
     def score(self, weights: Weights, corpus: Corpus) -> float:

@@ -57,9 +57,7 @@ class Plan:
             independent=independent,
             tree=self._tree.parents,
             data={code: _record(leaves[code], data) for code, data in sets.items()},
-            vocabulary=Vocabulary.of(
-                (data.train for data in sets.values()), romanise=recipe.network.romanise
-            ),
+            vocabulary=Vocabulary.of(data.train for data in sets.values()),
             nodes=self._nodes(independent),
         )
         self.schedules = {name: self._schedule(name) for name in self.manifest.nodes}
@@ -99,19 +97,6 @@ class Plan:
             seed = derive_seed(self._seed, node, stage)
             sample = self._sample(node, train, schedule.stage_sentences, seed, repeats=True)
             assert sample is not None
-            parent = self.manifest.nodes[node].parent
-            if recipe.relatives and parent is not None and len(train) == 1:
-                share = recipe.relatives / (recipe.relatives + len(train[node]))
-                count = int(schedule.stage_sentences * share)
-                if count:
-                    kin = {
-                        leaf: self._sets[leaf].train
-                        for leaf in self._pruned.leaves(parent)
-                        if leaf != node
-                    }
-                    sample = Corpus.join(
-                        [sample, self._sample(parent, kin, 2 * count, seed + 1 >> 1, repeats=True)]
-                    )
             validation = fixed_dev if recipe.fixed_dev else dev_sample(stage)
             lessons.append(Lesson(seed, sample, validation, schedule.rates(stage)))
         return lessons

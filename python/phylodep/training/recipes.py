@@ -8,7 +8,6 @@ from phylodep.model.recipe import Budget, Network, Noise, Recipe
 # Dehouck & Denis (2019) as written. They give no layer sizes, so these are ours.
 PAPER = Recipe(
     network=Network(
-        romanise=False,
         tag_size=32,
         feature_size=32,
         character_size=32,
@@ -37,7 +36,6 @@ PAPER = Recipe(
 
 DEFAULT = Recipe(
     network=Network(
-        romanise=True,
         tag_size=32,
         feature_size=64,
         character_size=32,
@@ -52,7 +50,7 @@ DEFAULT = Recipe(
     loss="softmax",
     noise=Noise(
         units=0.15,
-        tags=0.03,
+        tags=0.02,
         merged_tags=0.15,
         forms=0.15,
         all_forms=0.15,
@@ -61,16 +59,15 @@ DEFAULT = Recipe(
     ),
     sampling="square_root",
     optimiser="adam",
-    rate=0.003,
-    refining_rate=0.0015,
+    rate=0.005,
+    refining_rate=0.003,
     batch=16,
-    stage_steps=1500,
-    budget=Budget(power=0.7, family=1.5, leaf=7, from_scratch=7, min_stages=2),
+    stage_steps=2000,
+    budget=Budget(power=0.7, family=1.2, leaf=7, from_scratch=6, min_stages=2),
     reboots=3,
     dev_sentences=2000,
     fixed_dev=True,
     validate_on_train=False,
-    averaged=0.3,
 )
 
 RECIPES = {"default": DEFAULT, "paper": PAPER}

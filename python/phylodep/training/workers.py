@@ -39,6 +39,10 @@ def open_workers(
         raise InputError("jobs must be at least 1")
     if scheduler is not None and executor is not None:
         raise InputError("give a scheduler or an executor, not both")
+    if not isinstance(executor, Executor | None):
+        raise TypeError(
+            "executor must be a concurrent.futures.Executor, as client.get_executor() is"
+        )
     run = uuid.uuid4().hex
     with ExitStack() as stack:
         if scheduler is not None:

@@ -30,11 +30,9 @@ class Column(NamedTuple):
         """For every word, the number of its value."""
         return indices([number_of(value) for value in self.values])[self.indices]
 
-    def normalised(self) -> list[str]:
-        """The values with composed accents."""
-        if not self.values:
-            return []
-        return unicodedata.normalize("NFC", "\n".join(self.values)).split("\n")
+    def composed(self) -> str:
+        """The values with composed accents, each followed by a line end."""
+        return unicodedata.normalize("NFC", "\n".join([*self.values, ""]))
 
     @staticmethod
     def join(columns: Sequence["Column"]) -> "Column":
@@ -107,12 +105,12 @@ class Corpus:
         """Identifies all that training reads, however the files were saved or split."""
         digest = hashlib.sha256(self.starts.tobytes() + self.heads.tobytes())
         for column in (self.forms, self.tags, self.bundles, self.relations):
-            digest.update("\n".join(column.normalised()).encode() + column.indices.tobytes())
+            digest.update(column.composed().encode() + column.indices.tobytes())
         return digest.hexdigest()
 
     def sentence_hashes(self) -> NDArray[np.uint64]:
         """A hash of each sentence's forms, to find it again without storing it."""
-        checksums = [zlib.crc32(form.encode()) for form in self.forms.normalised()]
+        checksums = [zlib.crc32(form) for form in self.forms.composed().encode().split(b"\n")]
         mixed = np.array(checksums, dtype=np.uint64)[self.forms.indices]
         mixed |= (positions(self.starts) + 1).astype(np.uint64) << np.uint64(32)
         for _ in range(3):  # Spreads every bit, so that a sum depends on the order of the words.

@@ -1,0 +1,229 @@
+"""Times phylodep beside UDPipe in one run, and prints the tables of docs/speed.md.
+
+    python bench/speed.py ud-treebanks-v2.2 --model runs/default-0 --cache runs/udpipe
+
+The model must have nodes for the treebanks named below. Needs the `bench` and `peers` extras.
+"""
+
+import os
+
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
+import argparse
+import math
+import statistics
+import subprocess
+import tempfile
+import time
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from msgspec.structs import replace
+
+import phylodep
+from measure import COMMAND, race, watch
+from phylodep import _core
+from phylodep.model.weights import shapes
+from phylodep.report.table import Table
+from phylodep.treebanks.discovery import find_treebanks
+from phylodep.treebanks.reader import read_trees
+from udpipe_peer import EPOCHS, UDPipe
+
+# The engine was tuned on the first alone.
+TREEBANKS = ["hu_szeged", "ga_idt", "vi_vtb", "ta_ttb", "kk_ktb"]
+ROUNDS = 5
+
+
+def words_in(text):
+    return sum(line.partition("\t")[0].isdigit() for line in text.split("\n"))
+
+
+class Suite:
+    def __init__(self, options, scratch):
+        self.options, self.scratch = options, scratch
+        self.treebanks = {treebank.code: treebank for treebank in find_treebanks(options.ud)}
+        self.peers = {code: UDPipe(self.treebanks[code], options.cache) for code in TREEBANKS}
+        self.model = phylodep.load(options.model)
+        self.text = self.test_file("hu_szeged").read_text("utf-8")
+        self.sentences = [block + "\n\n" for block in self.text.split("\n\n")[:-1]]
+
+    def test_file(self, code):
+        return self.treebanks[code].split("test")[0]
+
+    def file(self, text):
+        (self.scratch / "text.conllu").write_text(text, "utf-8")
+        return self.scratch / "text.conllu"
+
+    def parsers(self, code):
+        return {
+            "phylodep": partial(self.model.parse, lang=code),
+            "UDPipe greedy": self.peers[code].parser("beam_search=1"),
+            "UDPipe": self.peers[code].parser(),
+        }
+
+    def test_sets(self):
+        """One core, model loaded, CoNLL-U text in and out. No call remembers another's forms."""
+        table = Table(["treebank", "parser", "words/s", "LAS", "phylodep's ratio"])
+        for code in TREEBANKS:
+            gold, parsers = self.test_file(code), self.parsers(code)
+            text = gold.read_text("utf-8")
+            timings = race({name: partial(parse, text) for name, parse in parsers.items()}, ROUNDS)
+            for name, timing in timings.items():
+                scores = phylodep.evaluate(gold, self.file(parsers[name](text)))
+                ratio = None if name == "phylodep" else timing.median / timings["phylodep"].median
+                table.rows.append([code, name, timing.rate(scores.words), scores.las, ratio])
+        return table
+
+    def sentence_lengths(self):
+        """Hungarian test sentences, and the same words joined into sentences of 300."""
+        rows = [row.split("\t", 1)[1] for row in self.text.split("\n") if row[:1].isdigit()]
+        blank = ["\t".join([*row.split("\t")[:5], "_", "_", "_", "_"]) for row in rows[:9000]]
+        texts = {
+            "up to 12": "".join(s for s in self.sentences if words_in(s) <= 12),
+            "over 40": "".join(s for s in self.sentences if words_in(s) > 40),
+            "300": "".join(
+                f"{n % 300 + 1}\t{row}\n" + "\n" * (n % 300 == 299) for n, row in enumerate(blank)
+            ),
+        }
+        parsers = self.parsers("hu_szeged")
+        table = Table(["words in a sentence", *(f"{name}, words/s" for name in parsers)])
+        for length, text in texts.items():
+            timings = race({name: partial(parse, text) for name, parse in parsers.items()}, ROUNDS)
+            table.rows.append(
+                [length, *(timing.rate(words_in(text)) for timing in timings.values())]
+            )
+        return table
+
+    def instruction_sets(self):
+        """On the Hungarian test set. The peak is that of numpy's float32 matrix product."""
+        square = np.ones((1024, 1024), dtype=np.float32)
+        peak = len(square) ** 3 / race({"": lambda: square @ square}, ROUNDS)[""].median
+        words, work = words_in(self.text), self._multiplications()
+        table = Table(["instruction set", "precision", "words/s", f"of {2e-9 * peak:.0f} GFLOP/s"])
+        for name in _core.instruction_sets():
+            _core.select_instruction_set(name)
+            for precision in dict.fromkeys([_core.fastest_precision().name, "float32"]):
+                model = phylodep.load(self.model.path, precision=precision)
+                timing = race({"": partial(model.parse, self.text, "hu")}, ROUNDS)[""]
+                table.rows.append(
+                    [name, precision, timing.rate(words), f"{work / timing.median / peak:.0%}"]
+                )
+        _core.select_instruction_set(_core.instruction_sets()[0])
+        return table
+
+    def _multiplications(self):
+        corpus, manifest = read_trees([self.test_file("hu_szeged")]), self.model.manifest
+        uses = {
+            "spelling.": sum(map(len, corpus.forms.values)),
+            "context.": corpus.words,
+            "projection.": corpus.words,
+            "scorer.labels": int((corpus.lengths**2).sum()),
+        }
+        sizes = shapes(manifest.recipe.network, manifest.vocabulary).items()
+        return sum(
+            n * math.prod(shape)
+            for name, shape in sizes
+            for part, n in uses.items()
+            if name.startswith(part)
+        )
+
+    def interfaces(self):
+        """With the Hungarian parser. The large inputs are all the treebanks' files, over again."""
+        one = next(sentence for sentence in self.sentences if words_in(sentence) == 20)
+        command = ["parse", "--model", self.model.path, "--lang", "hu", "-o", os.devnull]
+        table = Table(["interface", "input", "seconds", "words/s", "peak MB"])
+
+        def whole_process(text):
+            return partial(
+                subprocess.run, [*COMMAND, *command, "-"], input=text.encode(), check=True
+            )
+
+        cases = {
+            ("Python", "one sentence"): (one, partial(self.model.parse, one, "hu")),
+            ("Python", "test set"): (self.text, partial(self.model.parse, self.text, "hu")),
+            ("Python, 2 threads", "test set"): (
+                self.text,
+                partial(self.model.parse, self.text, "hu", threads=2),
+            ),
+            ("command", "one sentence"): (one, whole_process(one)),
+            ("command", "test set"): (self.text, whole_process(self.text)),
+        }
+        for case, (text, work) in cases.items():
+            timing = race({"": work}, 3 * ROUNDS)[""]
+            table.rows.append([*case, f"{timing.median:.4f}", timing.rate(words_in(text)), None])
+
+        texts = [path.read_text("utf-8") for bank in self.treebanks.values() for path in bank.files]
+        for millions, threads in [(1, 1), (1, 2), (10, 1)]:
+            words, large = 0, self.scratch / "large.conllu"
+            with large.open("w", encoding="utf-8") as stream:
+                for text in texts * 100:
+                    if words < millions * 1e6:
+                        words += words_in(text)
+                        stream.write(text)
+            seconds, peak, _ = watch(*command, large, "--threads", threads)
+            name = "command" if threads == 1 else f"command, {threads} threads"
+            table.rows.append(
+                [name, f"{words:,} words", seconds, f"{words / seconds:,.0f}", round(peak)]
+            )
+        return table
+
+    def eight_bits(self):
+        """Test LAS with 8-bit products, less that with float32, on every treebank."""
+        exact, rounded = (
+            phylodep.load(self.model.path, precision=precision).evaluate(self.options.ud, threads=2)
+            for precision in ("float32", "int8")
+        )
+        changes = {code: rounded[code].scores.las - exact[code].scores.las for code in exact}
+        large = [code for code in exact if exact[code].scores.words > 5000]
+        worst = min(large, key=changes.get)
+        row = [len(changes), statistics.fmean(changes.values()), changes[worst], worst]
+        return Table(["treebanks", "mean change", "worst, of those over 5,000 words", "on"], [row])
+
+    def training(self):
+        """Hungarian from scratch on one core, start-up and dev scoring included."""
+        treebank, peer = self.treebanks["hu_szeged"], self.peers["hu_szeged"]
+        gold, default = self.test_file("hu_szeged"), phylodep.RECIPES["default"]
+        words = EPOCHS * read_trees(treebank.training_files).words
+        las = phylodep.evaluate(gold, self.file(peer.parser()(self.text))).las
+        table = Table(["system", "seconds", "words/s", "test LAS"])
+        table.rows.append(
+            ["UDPipe", round(peer.training_seconds), round(words / peer.training_seconds), las]
+        )
+        short = replace(default, budget=replace(default.budget, leaf=0, from_scratch=5))
+        for name, recipe in {"default recipe": default, "a budget of 5, not 13": short}.items():
+            started = time.perf_counter()
+            model = phylodep.train(list(treebank.files), self.scratch / name, recipe=recipe, jobs=1)
+            seconds = time.perf_counter() - started
+            words = sum(stage.words for stage in model.manifest.nodes["hu"].history)
+            las = model.evaluate(gold)["hu_szeged"].scores.las
+            table.rows.append([f"phylodep, {name}", round(seconds), round(words / seconds), las])
+        return table
+
+
+PARTS = [
+    "test_sets",
+    "sentence_lengths",
+    "instruction_sets",
+    "interfaces",
+    "eight_bits",
+    "training",
+]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("ud", type=Path)
+    parser.add_argument("--model", type=Path, required=True)
+    parser.add_argument("--cache", type=Path, required=True, help="for UDPipe's models")
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        suite = Suite(options, Path(scratch))
+        for part in (getattr(suite, name) for name in options.parts):
+            title = part.__name__.replace("_", " ").capitalize()
+            print(f"## {title}\n\n{part.__doc__}\n\n{part().render('markdown')}", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,77 @@
+"""Scores a variant of the default recipe on dev sets alone, in about ten minutes on one core.
+
+    python bench/tune.py ud-treebanks-v2.2 rate=0.003 noise.units=0.3
+
+Tiny and zero-shot languages have no dev sets, so others stand in for them: some are cut to 20
+training sentences, and some are left out, four of them with their script.
+"""
+
+import argparse
+import functools
+import json
+import tempfile
+from pathlib import Path
+
+import msgspec
+
+import phylodep
+from phylodep.cli.progress import progress_display
+from phylodep.report.table import Table
+from phylodep.treebanks.discovery import find_treebanks
+
+WHOLE = "af ar bg cs de es et fi fr got hi hr id it ja la lv nl no pl ru sv te tr zh"
+GROUPS = {
+    "whole": "et fi te",  # The ones whose leaves are trained and scored.
+    "tiny": "el eu fa mr sk ug",
+    "zero-shot": "be cop da he hu ko ro sl ta ur vi",
+}
+TINY_SENTENCES = 20
+SHORTER = ["budget.from_scratch=1.5", "budget.family=0.6", "budget.leaf=4", "stage_steps=900"]
+
+
+def recipe_with(changes):
+    fields = msgspec.to_builtins(phylodep.RECIPES["default"])
+    for change in changes:
+        name, value = change.split("=")
+        *groups, field = name.split(".")
+        group = functools.reduce(dict.get, groups, fields)
+        group[field] = value if isinstance(group.get(field), str) else json.loads(value)
+    return msgspec.convert(fields, phylodep.Recipe)
+
+
+def cut(treebank, path):
+    sentences = treebank.training_files[0].read_text("utf-8").strip().split("\n\n")
+    chosen = sentences[:: len(sentences) // TINY_SENTENCES][:TINY_SENTENCES]
+    path.write_text("\n\n".join(chosen), "utf-8")
+    return path
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("ud", type=Path)
+    parser.add_argument("changes", nargs="*", metavar="FIELD=VALUE")
+    options = parser.parse_args()
+    recipe = recipe_with([*SHORTER, *options.changes])
+    treebanks = {bank.code.partition("_")[0]: bank for bank in reversed(find_treebanks(options.ud))}
+    scored = " ".join(GROUPS.values()).split()
+
+    with tempfile.TemporaryDirectory() as scratch, progress_display() as show:
+        data = {code: treebanks[code].split("train", "dev") for code in WHOLE.split()}
+        data |= {code: cut(treebanks[code], Path(scratch, code)) for code in GROUPS["tiny"].split()}
+        model = phylodep.train(
+            data, Path(scratch, "model"), only=scored, recipe=recipe, progress=show
+        )
+        results = model.evaluate(
+            {code: treebanks[code].split("dev") for code in scored}, split="dev"
+        )
+
+    table = Table(["group", "dev LAS", "by language"])
+    for group, codes in GROUPS.items():
+        mean = phylodep.Comparison([results]).summary(group, codes.split()).mean["las"]
+        each = " ".join(f"{code} {results[code].scores.las:.1f}" for code in codes.split())
+        table.rows.append([group, mean, each])
+    print(table.render(), end="")
+
+
+if __name__ == "__main__":
+    main()
