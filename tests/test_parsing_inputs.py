@@ -225,7 +225,7 @@ def test_names_of_a_language(name, parse, model):
 
 @pytest.mark.parametrize("name", ["fo", "fao", "FAROESE", "fo_oft"])
 def test_the_user_is_told_which_ancestor_parses(name, parse, model):
-    assert parse(CLEAN, name) == model.parse(CLEAN, "north_germanic")
+    assert parse(CLEAN, name) == model.parse(CLEAN, "Icelandic")
     assert "fo has no training data, so it is parsed by its ancestor North Germanic" in parse.notes
 
 

@@ -81,3 +81,18 @@ def test_a_manifest_cannot_point_outside_its_folder(model_copy):
 def test_a_folder_that_is_no_model(tmp_path):
     with pytest.raises(phylodep.ModelError, match=r"no manifest\.json"):
         phylodep.load(tmp_path)
+
+
+@pytest.mark.parametrize("average_path", [True, False])
+def test_an_unseen_language_gets_the_mean_weights_of_its_ancestors(average_path, model_copy):
+    folder, random = ModelFolder(model_copy), np.random.default_rng(0)
+    manifest = folder.read_manifest()
+    manifest.recipe = msgspec.structs.replace(manifest.recipe, average_path=average_path)
+    middle = folder.read_weights(manifest, "World")
+    expected = phylodep.load(model_copy).parse(TEXT, "World")
+    noise = {name: random.standard_normal(a.shape, np.float32) for name, a in middle.items()}
+    for node, sign in (("World", 1), ("North Germanic", -1)):
+        moved = {name: middle[name] + sign * noise[name] for name in middle}
+        manifest.nodes[node].weights = folder.write_arrays(moved)
+    folder.write_manifest(manifest)
+    assert (phylodep.load(model_copy).parse(TEXT, "fo") == expected) == average_path

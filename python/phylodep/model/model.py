@@ -16,6 +16,7 @@ from phylodep.files import StrPath, open_output
 from phylodep.model.folder import ModelFolder
 from phylodep.model.parser import Parser
 from phylodep.model.routing import Route, Router
+from phylodep.model.weights import average
 from phylodep.treebanks.corpus import Corpus
 from phylodep.treebanks.discovery import Data, find_treebanks
 from phylodep.treebanks.reader import Problem, Source, read_trees, refuse
@@ -188,11 +189,16 @@ class Model:
         return self._parser(route.node, route.kind == "unseen-language")
 
     def _load_parser(self, node: str, is_borrowed: bool) -> Parser:
-        weights = self._folder.read_weights(self.manifest, node)
+        manifest = self.manifest
+        # A close ancestor may have been trained on one language, and have forgotten the others.
+        path = (
+            self._router.path_to(node) if is_borrowed and manifest.recipe.average_path else [node]
+        )
+        weights = average([self._folder.read_weights(manifest, ancestor) for ancestor in path])
         # Subtypes are one language's own, so a relative gets plain labels.
-        relations = [] if is_borrowed else self.manifest.nodes[node].relations
-        network, vocabulary = self.manifest.recipe.network, self.manifest.vocabulary
-        return Parser(network, vocabulary, weights, relations, _core.Precision[self.precision])
+        relations = [] if is_borrowed else manifest.nodes[node].relations
+        precision = _core.Precision[self.precision]
+        return Parser(manifest.recipe.network, manifest.vocabulary, weights, relations, precision)
 
     @cached_property
     def _sentence_hashes(self) -> dict[str, NDArray[np.uint64]]:

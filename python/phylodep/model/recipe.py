@@ -68,3 +68,4 @@ class Recipe(Settings, frozen=True, kw_only=True):
     dev_sentences: Count  # The paper's k'.
     fixed_dev: bool  # Draw a node's dev sentences once, not for each stage.
     validate_on_train: bool  # Where there is no dev set. Otherwise every stage is kept there.
+    average_path: bool  # Parse an unseen language with the mean weights of all its ancestors.

@@ -53,7 +53,20 @@ class Router:
         note = f"{language} {reason}, so it is parsed by its ancestor {ancestor}"
         if ancestor != node:
             note += f", which was trained on {node} alone"
+        if (
+            kind == "unseen-language"
+            and self._manifest.recipe.average_path
+            and self.path_to(node)[1:]
+        ):
+            note += ", averaged with the ancestors above"
         return Route(language, node, ancestor, kind, note)
+
+    def path_to(self, node: str) -> list[str]:
+        """The trained nodes whose weights were handed down to this one, and itself."""
+        path = [node]
+        while (parent := self._manifest.nodes[path[0]].parent) is not None:
+            path.insert(0, parent)
+        return path
 
     def treebanks_behind(self, node: str) -> set[str]:
         """Those that the node or one of its ancestors was trained on."""

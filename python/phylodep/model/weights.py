@@ -1,5 +1,8 @@
 """The names and shapes of a parser's weights. Matrices are indexed [input, output]."""
 
+import numpy as np
+
+from phylodep.arrays import Weights
 from phylodep.model.recipe import Network
 from phylodep.model.vocabulary import Vocabulary
 
@@ -35,6 +38,12 @@ def shapes(network: Network, vocabulary: Vocabulary) -> Shapes:
     result |= zip(SCORER_PARTS, scorer, strict=True)
     result["subtypes"] = (len(vocabulary.relations), hidden + 1)  # Each row ends with its bias.
     return result
+
+
+def average(models: list[Weights]) -> Weights:
+    if len(models) == 1:
+        return models[0]
+    return {name: np.mean([weights[name] for weights in models], axis=0) for name in models[0]}
 
 
 def _bilstm(name: str, inputs: int, width: int) -> Shapes:

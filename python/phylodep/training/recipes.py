@@ -32,6 +32,7 @@ PAPER = Recipe(
     dev_sentences=500,
     fixed_dev=False,
     validate_on_train=True,
+    average_path=False,
 )
 
 DEFAULT = Recipe(
@@ -68,6 +69,7 @@ DEFAULT = Recipe(
     dev_sentences=2000,
     fixed_dev=True,
     validate_on_train=False,
+    average_path=True,
 )
 
 RECIPES = {"default": DEFAULT, "paper": PAPER}
