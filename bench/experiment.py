@@ -14,7 +14,7 @@ from pathlib import Path
 import phylodep
 from phylodep.cli.progress import progress_display
 from phylodep.model.folder import ModelFolder
-from phylodep.phylogeny.newick import family_tree
+from phylodep.phylogeny.newick import family_tree, read_tree
 from phylodep.phylogeny.tree import Tree
 from phylodep.report.table import Table
 from phylodep.training.checkpoints import claim
@@ -39,7 +39,12 @@ class Experiment:
         out = options.out / "-".join([options.recipe, *filter(None, [variant]), str(seed)])
         if root_from:
             self._share_root(phylodep.load(root_from), ModelFolder(out), settings["tree"])
-        settings |= {"recipe": options.recipe, "seed": seed, "jobs": options.jobs}
+        settings |= {
+            "recipe": options.recipe,
+            "seed": seed,
+            "jobs": options.jobs,
+            "parser_only": True,
+        }
         with progress_display() as show:
             model = phylodep.train(options.ud, out, only=languages, progress=show, **settings)
         tests = {}
@@ -55,9 +60,9 @@ class Experiment:
         )
         plan = Plan(sets, tree, source.manifest.recipe, source.manifest.seed, independent=False)
         weights = ModelFolder(source.path).read_weights(source.manifest, tree.root)
-        outcome = Outcome(weights, source.manifest.nodes[tree.root].history, 0)
+        outcome = Outcome(weights, source.manifest.nodes[tree.root].parts["parser"].history, 0)
         with claim(folder, plan.manifest) as checkpoints:
-            checkpoints.save(tree.root, outcome, finished=True)
+            checkpoints.save(tree.root, "parser", outcome, finished=True)
 
     def ablations(self):
         languages = sorted(set(self.languages.values()))
@@ -67,6 +72,8 @@ class Experiment:
             "star": Tree({"World": None} | dict.fromkeys(languages, "World")),
             "shuffled": Tree({swap.get(node, node): parent for node, parent in pruned.items()}),
         }
+        if self.options.learned_tree:
+            trees["learned"] = read_tree(self.options.learned_tree)
         wanted = [code for group in ABLATED.values() for code in group]
         root = self.options.out / f"{self.options.recipe}-0"
         return {
@@ -133,6 +140,7 @@ def main():
     parser.add_argument("--recipe", default="default", choices=phylodep.RECIPES)
     parser.add_argument("--seeds", type=int, default=1, help="of the phylogenetic model")
     parser.add_argument("--ablations", action="store_true", help="also a star and a shuffled tree")
+    parser.add_argument("--learned-tree", type=Path, help="one more ablation, from `select`")
     parser.add_argument("--jobs", type=int)
     options = parser.parse_args()
 

@@ -22,7 +22,7 @@ SLAVIC = ["be", "bg", "cs", "hr", "hsb", "pl", "ru", "sk", "sl", "sr", "uk"]
 
 def shortened(**budget):
     recipe = phylodep.RECIPES["default"]
-    return replace(recipe, budget=replace(recipe.budget, **budget))
+    return replace(recipe, budget=replace(recipe.budget, **budget), tagger=None, tokeniser=None)
 
 
 def cores(treebanks, scratch):
@@ -57,7 +57,7 @@ def data(treebanks, scratch):
     def stop_after_a_stage(process, seconds):
         if process.children() and not start:
             start.append(seconds)
-        if len(list(scratch.glob("model/*.safetensors"))) > 1:
+        if len(list(scratch.glob("model/*.safetensors"))) > 2:
             process.terminate()
 
     _, parent, worker = watch(
@@ -70,7 +70,7 @@ def data(treebanks, scratch):
     memory = {}
 
     def note_memory(progress):
-        memory[progress.finished_nodes] = psutil.Process().memory_info().rss / 1e6
+        memory[progress.finished_jobs] = psutil.Process().memory_info().rss / 1e6
 
     brief = shortened(power=0, from_scratch=0, family=1, leaf=1, min_stages=1)
     phylodep.train(release, scratch / "brief", recipe=brief, progress=note_memory)

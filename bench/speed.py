@@ -120,7 +120,7 @@ class Suite:
             "projection.": corpus.words,
             "scorer.labels": int((corpus.lengths**2).sum()),
         }
-        sizes = shapes(manifest.recipe.network, manifest.vocabulary).items()
+        sizes = shapes(manifest.recipe, manifest.vocabulary).items()
         return sum(
             n * math.prod(shape)
             for name, shape in sizes
@@ -188,14 +188,21 @@ class Suite:
         las = phylodep.evaluate(gold, self.file(peer.parser()(self.text))).las
         table = Table(["system", "seconds", "words/s", "test LAS"])
         table.rows.append(
-            ["UDPipe", round(peer.training_seconds), round(words / peer.training_seconds), las]
+            [
+                "UDPipe",
+                round(peer.training_seconds["parser"]),
+                round(words / peer.training_seconds["parser"]),
+                las,
+            ]
         )
         short = replace(default, budget=replace(default.budget, leaf=0, from_scratch=5))
         for name, recipe in {"default recipe": default, "a budget of 5, not 13": short}.items():
             started = time.perf_counter()
-            model = phylodep.train(list(treebank.files), self.scratch / name, recipe=recipe, jobs=1)
+            model = phylodep.train(
+                list(treebank.files), self.scratch / name, recipe=recipe, parser_only=True, jobs=1
+            )
             seconds = time.perf_counter() - started
-            words = sum(stage.words for stage in model.manifest.nodes["hu"].history)
+            words = sum(stage.words for stage in model.manifest.nodes["hu"].parts["parser"].history)
             las = model.evaluate(gold)["hu_szeged"].scores.las
             table.rows.append([f"phylodep, {name}", round(seconds), round(words / seconds), las])
         return table

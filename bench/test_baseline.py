@@ -37,7 +37,7 @@ def train(folder, out, recipe):
         recipe = replace(recipe, budget=replace(recipe.budget, power=0, leaf=300, from_scratch=0))
     else:
         recipe = replace(recipe, reboots=1)
-    return phylodep.train(folder, out, recipe=recipe, jobs=1)
+    return phylodep.train(folder, out, recipe=recipe, parser_only=True, jobs=1)
 
 
 @pytest.fixture(scope="module")
@@ -62,7 +62,9 @@ def test_train(benchmark, hungarian, recipe, tmp_path):
     folders = (tmp_path / str(number) for number in itertools.count())
 
     def work():
-        history = train(hungarian, next(folders), recipe).manifest.nodes["hu"].history
+        history = (
+            train(hungarian, next(folders), recipe).manifest.nodes["hu"].parts["parser"].history
+        )
         return sum(stage.words for stage in history)
 
     timed(benchmark, "train", work)

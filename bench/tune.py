@@ -1,6 +1,7 @@
 """Scores a variant of the default recipe on dev sets alone, in about ten minutes on one core.
 
-    python bench/tune.py ud-treebanks-v2.2 rate=0.003 noise.units=0.3
+    python bench/tune.py ud-treebanks-v2.2 --out runs/tune rate=0.003 noise.units=0.3
+    python bench/tune.py ud-treebanks-v2.2 --out runs/text --from text tagger.rate=0.01
 
 Tiny and zero-shot languages have no dev sets, so others stand in for them: some are cut to 20
 training sentences, and some are left out, four of them with their script.
@@ -18,6 +19,7 @@ import phylodep
 from phylodep.cli.progress import progress_display
 from phylodep.report.table import Table
 from phylodep.treebanks.discovery import find_treebanks
+from placement import placement_table
 
 WHOLE = "af ar bg cs de es et fi fr got hi hr id it ja la lv nl no pl ru sv te tr zh"
 GROUPS = {
@@ -27,6 +29,7 @@ GROUPS = {
 }
 TINY_SENTENCES = 20
 SHORTER = ["budget.from_scratch=1.5", "budget.family=0.6", "budget.leaf=4", "stage_steps=900"]
+SHORTER += ["tagger.budget.from_scratch=3"]
 
 
 def recipe_with(changes):
@@ -50,7 +53,13 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("ud", type=Path)
     parser.add_argument("changes", nargs="*", metavar="FIELD=VALUE")
-    options = parser.parse_args()
+    parser.add_argument("--out", type=Path, required=True)
+    parser.add_argument("--from", dest="start", default="tags", choices=["tags", "words", "text"])
+    parser.add_argument(
+        "--place", action="store_true", help="train every node, and try --lang auto"
+    )
+    parser.add_argument("--jobs", type=int)
+    options = parser.parse_intermixed_args()
     recipe = recipe_with([*SHORTER, *options.changes])
     treebanks = {bank.code.partition("_")[0]: bank for bank in reversed(find_treebanks(options.ud))}
     scored = " ".join(GROUPS.values()).split()
@@ -59,11 +68,16 @@ def main():
         data = {code: treebanks[code].split("train", "dev") for code in WHOLE.split()}
         data |= {code: cut(treebanks[code], Path(scratch, code)) for code in GROUPS["tiny"].split()}
         model = phylodep.train(
-            data, Path(scratch, "model"), only=scored, recipe=recipe, progress=show
+            data,
+            options.out,
+            only=None if options.place else scored,
+            recipe=recipe,
+            parser_only=options.start == "tags",
+            jobs=options.jobs,
+            progress=show,
         )
-        results = model.evaluate(
-            {code: treebanks[code].split("dev") for code in scored}, split="dev"
-        )
+    dev = {code: treebanks[code].split("dev") for code in scored}
+    results = model.evaluate(dev, split="dev", start=options.start)
 
     table = Table(["group", "dev LAS", "by language"])
     for group, codes in GROUPS.items():
@@ -71,6 +85,9 @@ def main():
         each = " ".join(f"{code} {results[code].scores.las:.1f}" for code in codes.split())
         table.rows.append([group, mean, each])
     print(table.render(), end="")
+    if options.place:
+        unseen = {code: dev[code][0] for code in GROUPS["zero-shot"].split()}
+        print(placement_table(model, unseen).render(), end="")
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ import pytest
 
 import phylodep
 from phylodep import _core
-from support import invented_treebank, small_recipe, write
+from support import invented_treebank, small_recipe, small_recipe_for_text, write, written_treebank
 
 
 @pytest.fixture(params=_core.instruction_sets())
@@ -36,6 +36,23 @@ def release(tmp_path_factory):
 @pytest.fixture(scope="session")
 def model(release, tmp_path_factory):
     return phylodep.train(release, tmp_path_factory.mktemp("model"), recipe=small_recipe(), jobs=2)
+
+
+@pytest.fixture(scope="session")
+def written_release(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("written")
+    for code in ("da", "zh"):
+        for split, size in {"train": 150, "dev": 20, "test": 30}.items():
+            text = written_treebank(size, code + split, spaces=code == "da")
+            write(folder / f"{code}-{split}.conllu", text)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def text_model(written_release, tmp_path_factory):
+    """With taggers and tokenisers."""
+    out = tmp_path_factory.mktemp("text_model")
+    return phylodep.train(written_release, out, recipe=small_recipe_for_text(), jobs=2)
 
 
 @pytest.fixture

@@ -26,14 +26,26 @@ from phylodep import _core
 from phylodep.model import manifest as manifest_format
 from phylodep.model.folder import ModelFolder
 from phylodep.model.vocabulary import Numberer
-from phylodep.model.weights import DIRECTIONS, LSTM_PARTS, PROJECTIONS, SCORER_PARTS, stacks
+from phylodep.model.weights import DIRECTIONS, LSTM_PARTS, SCORER_PARTS, projections, stacks
 from phylodep.treebanks.corpus import Corpus
 from phylodep.treebanks.reader import read_trees
-from support import assert_parsed, invented_treebank, line, sentence, small_recipe, write
+from support import (
+    assert_parsed,
+    line,
+    running_text,
+    sentence,
+    small_recipe_for_text,
+    write,
+    written_treebank,
+)
 
-TEXT = invented_treebank(3) + sentence(line("1-2"), line(1, head=0, relation="root"), line("1.1"))
+TEXT = written_treebank(3) + sentence(line("1-2"), line(1, head=0, relation="root"), line("1.1"))
+PROSE = running_text(written_treebank(5))
 PIECES = [
-    *(character.encode() for character in '\t\n\r\0 #_-.01"|=[]{},é\ufeff\u2028\U0010ffff'),
+    *(
+        character.encode()
+        for character in '\t\n\r\0 #_-.01"|=[]{},é\u0301\u200d語\ufeff\u2028\U0010ffff'
+    ),
     *[b"\n\n", b"-1", b'","', b"\xff", b"\xc3", b"\xed\xa0\x80", b"null", b"1e999"],
     *[b"2147483647", b"9" * 30, b"x" * 300],
 ]
@@ -81,46 +93,51 @@ class Targets:
     def __init__(self, model, scratch):
         self.model, self.scratch = model, scratch
         self.folder = ModelFolder(shutil.copytree(model.path, scratch / "model"))
-        self.weights = self.folder.read_weights(model.manifest, "da")
+        self.parts = {
+            part: self.folder.read_weights(model.manifest, "da", part)
+            for part in model.manifest.recipe.parts
+        }
         self.manifest = self.folder.manifest_path.read_bytes()
         corpus = Corpus.of(_core.Document(TEXT.encode(), 1, tags=True, trees=True))
         self.words = Numberer(model.manifest.vocabulary)(corpus)
 
     def reader(self, chance):
-        source = write(self.scratch / "da.conllu", mutate_bytes(TEXT.encode(), chance))
-        output = self.scratch / "out.conllu"
+        layout = chance.choice(["conllu"] * 5 + ["text", "lines", "words"])
+        content = mutate_bytes((TEXT if layout == "conllu" else PROSE).encode(), chance)
+        source, output = write(self.scratch / "da.conllu", content), self.scratch / "out.conllu"
         with suppress(phylodep.InputError):
-            phylodep.evaluate(source, source)
-        self.model.parse_file(source, output, "da", skip_bad=True)
-        self.model.parse_file(source, output, "da")
+            phylodep.evaluate(source, write(output, TEXT))
+        with suppress(phylodep.InputError):
+            self.model.evaluate(source, start="text")
+        self.model.parse_file(source, output, "da", layout=layout, skip_bad=True, retag=True)
+        self.model.parse_file(source, output, "da", layout=layout)
         if output.stat().st_size:
             assert len(read_trees([output])), "the output must read back as trees"
 
     def loader(self, chance):
         file = json.loads(self.manifest)
-        kind = chance.randrange(4)
+        kind, part, digest = chance.randrange(4), chance.choice(list(self.parts)), None
         if kind == 0:
             content = mutate_bytes(self.manifest, chance)
         else:  # With a true checksum, so that the damage gets past it.
             if kind == 1:
                 file["model"] = mutate(file["model"], chance)
             else:
-                file["model"]["nodes"]["da"]["weights"] = self._damaged_weights(kind == 2, chance)
+                digest = self._damaged_weights(self.parts[part], kind == 2, chance)
+                file["model"]["nodes"]["da"]["parts"][part]["weights"] = digest
             file["checksum"] = manifest_format._checksum(msgspec.json.encode(file["model"]))
             content = msgspec.json.encode(file)
         write(self.folder.manifest_path, content)
         try:
             model = phylodep.load(self.folder.path, precision=chance.choice(["float32", "int8"]))
-            assert_parsed(model.parse(TEXT, chance.choice(["da", "da", "fo"])))
+            assert_parsed(model.parse(PROSE, chance.choice(["da", "da", "fo"])))
             model.evaluate(write(self.scratch / "da.conllu", TEXT))
         finally:
-            if kind > 1:
-                self.folder.arrays_path(file["model"]["nodes"]["da"]["weights"]).unlink()
+            if digest:
+                self.folder.arrays_path(digest).unlink()
 
-    def _damaged_weights(self, as_bytes, chance):
-        weights = (
-            self.weights | {"extra": np.zeros(1)} if as_bytes else mutate(self.weights, chance)
-        )
+    def _damaged_weights(self, weights, as_bytes, chance):
+        weights = weights | {"extra": np.zeros(1)} if as_bytes else mutate(weights, chance)
         arrays = weights.items() if isinstance(weights, dict) else []
         content = safetensors.numpy.save(
             {k: v.copy() for k, v in arrays if isinstance(v, np.ndarray)}, {"a": "b"}
@@ -143,7 +160,7 @@ class Targets:
             _core.select_instruction_set(_core.instruction_sets()[0])
 
     def _valid_calls(self, chance):
-        weights, network = self.weights, self.model.manifest.recipe.network
+        weights, network = self.parts["parser"], self.model.manifest.recipe.network
         precision = chance.choice(list(_core.Precision))
         decoder, loss, scheme = (
             chance.choice(list(e)) for e in (_core.Decoder, _core.Loss, _core.Scheme)
@@ -159,13 +176,13 @@ class Targets:
 
         encoder = [weights[f"embedding.{name}"] for name in ("tags", "features", "characters")]
         encoder += [bilstm("spelling"), [list(map(bilstm, stack)) for stack in stacks(network)]]
-        encoder.append([weights[name] for name in PROJECTIONS])
+        encoder.append([weights[name] for name in projections(network)])
         subtypes = [weights["subtypes"], np.int32([1, 2]), np.int32([1, 1])]
 
         def parse(encoder, scorer, subtypes, words):
             parts = _core.Encoder(*encoder, precision), _core.EdgeScorer(*scorer, precision)
-            parts[0].encode(words)
-            _core.Parser(*parts, decoder, *subtypes).parse(words, 2)
+            parts[0].encode(words, 2)
+            _core.Parser(*parts, decoder, *subtypes).parse(words, 2, confidences=True)
 
         def learn(scorer, *batch):
             _core.EdgeScorer(*scorer).loss(loss, *batch)
@@ -174,8 +191,12 @@ class Targets:
         def sample(parents, sizes, node):
             _core.TreeSampler(parents, sizes, scheme, 0).draw(node, 9)
 
-        def rewrite(text, first_line, *trees):
-            _core.Document(text, first_line, tags=True, trees=True).with_trees(*trees)
+        def rewrite(text, first_line, heads, column):
+            document = _core.Document(text, first_line, tags=False, trees=n % 2 == 0)
+            document.with_tags(column, column, retag=n > 10)
+            document.with_trees(heads, column)
+
+        column = [["a"], self.words.tags * 0]
 
         return [
             (_core.eisner, [scores[..., 0]]),
@@ -186,16 +207,7 @@ class Targets:
             *[(parse, [encoder, scorer, subtypes, list(self.words)])] * 5,
             *[(learn, [scorer, np.int32([0, n]), *vectors, heads, labels])] * 2,
             (sample, [[-1, 0, 1, 1, 0], [0, 0, 3, 0, 5], 0]),
-            (
-                rewrite,
-                [
-                    mutate_bytes(TEXT.encode(), chance),
-                    1,
-                    self.words.tags,
-                    self.words.tags * 0,
-                    ["a"],
-                ],
-            ),
+            (rewrite, [mutate_bytes(TEXT.encode(), chance), 1, self.words.tags, column]),
         ]
 
 
@@ -225,8 +237,8 @@ def prepare(model):
     """Trains the model to fuzz with."""
     with tempfile.TemporaryDirectory() as data:
         for language in ("da", "sv"):
-            write(Path(data, f"{language}.conllu"), invented_treebank(20, language))
-        phylodep.train(data, model, recipe=small_recipe())
+            write(Path(data, f"{language}.conllu"), written_treebank(20, language))
+        phylodep.train(data, model, recipe=small_recipe_for_text())
 
 
 def run(model, seconds, *targets):

@@ -8,19 +8,36 @@ import time
 from msgspec.structs import replace
 
 import phylodep
+from phylodep.model.recipe import Noise
 
 COMMAND = [sys.executable, "-m", "phylodep"]
 
 
 def small_recipe(name="default", **changes):
-    """A named recipe with a network that trains in a moment."""
-    recipe = phylodep.RECIPES[name]
+    """A named recipe with just a parser, which trains in a moment."""
+    recipe = replace(phylodep.RECIPES[name], tagger=None, tokeniser=None)
     sizes = dict.fromkeys(["tag_size", "feature_size", "character_size", "spelling_width"], 8)
     network = replace(recipe.network, **sizes, width=20, scorer_width=24)
     if recipe.budget:
         budget = replace(recipe.budget, power=0, family=20, leaf=60, from_scratch=80)
         recipe = replace(recipe, budget=budget, rate=0.02, refining_rate=0.01, batch=8)
     return replace(recipe, **{"network": network, "dev_sentences": 50} | changes)
+
+
+def small_recipe_for_text():
+    """With a tagger and a tokeniser too."""
+    default, budget = phylodep.RECIPES["default"], small_recipe().budget
+    network = replace(default.tagger.network, feature_size=8, spelling_width=16, width=16)
+    tagger = replace(
+        default.tagger,
+        network=network,
+        affix_bits=10,
+        noise=Noise(),
+        budget=budget,
+        batch=8,
+        rate=0.02,
+    )
+    return small_recipe(tagger=tagger, tokeniser=replace(default.tokeniser, bits=14, budget=budget))
 
 
 def invented_treebank(sentences, seed=0, verb_last=False, subtype="poss"):
@@ -55,6 +72,59 @@ def invented_treebank(sentences, seed=0, verb_last=False, subtype="poss"):
         ]
         blocks.append("\n".join(lines) + "\n\n")
     return "".join(blocks)
+
+
+ENDINGS = {"NOUN": "", "VERB": "r", "DET": "p", "PRON": "f", "PROPN": "g", "ADJ": "v"}
+ENDINGS |= {"Case=Nom": "h", "Case=Acc": "j", "Number=Plur": "z"}
+
+
+def written_treebank(sentences, seed=0, spaces=True):
+    """As `invented_treebank`, with endings that show the tags, and as the text would be written.
+
+    A determiner is written together with the next word, and with an adjective it is just `zum`.
+    Without `spaces`, there are none and the letters are Han characters.
+    """
+    blocks = []
+    for rows in word_rows(invented_treebank(sentences, seed)):
+        for row in rows[:-1]:
+            row[1] += "".join(ENDINGS.get(key, "") for key in [row[3], *row[5].split("|")])
+            if not spaces:
+                row[1] = "".join(chr(0x4E00 + ord(letter)) for letter in row[1][3:])
+        rows[0][1] = rows[0][1].capitalize()
+        for row in rows[-2:-1] if spaces else rows:
+            row[9] = "SpaceAfter=No"
+        lines = []
+        for row, following in zip(rows, [*rows[1:], None], strict=True):
+            if spaces and row[3] == "DET" and row[0] != "1":
+                form = row[1] + following[1]
+                if following[3] == "ADJ":
+                    form, row[1], following[1] = "zum", "zup", "demv"
+                lines.append("\t".join([f"{row[0]}-{following[0]}", form, *"_" * 7, following[9]]))
+                following[9] = "_"
+            lines.append("\t".join(row))
+        blocks.append(sentence(*lines))
+    return "".join(blocks)
+
+
+def running_text(treebank):
+    """What the tokens and `SpaceAfter` of CoNLL-U spell."""
+    text = ""
+    for block in treebank.split("\n\n"):
+        covered = 0
+        for row in (row.split("\t") for row in block.split("\n") if row[:1].isdigit()):
+            first, _, last = row[0].partition("-")
+            if int(first) > covered:
+                text += row[1] + " " * ("SpaceAfter=No" not in row[9])
+                covered = int(last or first)
+    return text.strip()
+
+
+def edit_column(text, column, edit):
+    rows = [row.split("\t") for row in text.split("\n")]
+    for row in rows:
+        if len(row) == 10:
+            row[column] = edit(row[column])
+    return "\n".join("\t".join(row) for row in rows)
 
 
 def line(number, form="bala", tag="NOUN", features="_", head="_", relation="_"):

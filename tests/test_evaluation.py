@@ -8,24 +8,57 @@ from udtools import udeval
 
 import phylodep
 from phylodep.treebanks.scoring import METRICS, Scores
-from support import invented_treebank, run, with_heads, write
+from support import invented_treebank, run, running_text, with_heads, write, written_treebank
+
+OFFICIAL = {"uas": "UAS", "las": "LAS", "upos": "UPOS", "features": "UFeats"}
+OFFICIAL |= {"word_f1": "Words", "sentence_f1": "Sentences"}
 
 
-def official(gold, system):
-    scores = udeval.evaluate(*(udeval.load_conllu_file(str(path)) for path in (gold, system)))
-    return 100 * scores["UAS"].f1, 100 * scores["LAS"].f1
+def assert_official(scores, gold, system, tolerance=1e-9):
+    theirs = udeval.evaluate(*(udeval.load_conllu_file(str(path)) for path in (gold, system)))
+    expected = {ours: 100 * theirs[name].f1 for ours, name in OFFICIAL.items()}
+    assert {name: scores.percent(name) for name in OFFICIAL} == pytest.approx(
+        expected, abs=tolerance
+    )
 
 
 def test_agrees_with_the_official_scorer(model, tmp_path):
     gold = write(tmp_path / "sv.conllu", invented_treebank(40).replace("\tamod\t", "\tunheard\t"))
     model.parse_file(gold, tmp_path / "system", "tr")
     scores = phylodep.evaluate(gold, tmp_path / "system")
-    assert (scores.uas, scores.las) == pytest.approx(official(gold, tmp_path / "system"))
+    assert_official(scores, gold, tmp_path / "system")
     assert scores.las < scores.uas
     assert model.evaluate(gold, lang="tr")["sv"].scores.as_dict() == scores.as_dict()
     assert (
         json.loads(run("evaluate", gold, tmp_path / "system", "--json").stdout) == scores.as_dict()
     )
+
+
+@pytest.mark.parametrize("lang", ["da", "sv", "zh"])
+def test_agrees_with_the_official_scorer_from_raw_text(lang, text_model, tmp_path):
+    treebank = written_treebank(40, seed=7).replace("\t.\t", "\tetc\t", 9)
+    gold, system = write(tmp_path / "da.conllu", treebank), tmp_path / "system"
+    write(system, text_model.parse(running_text(treebank), lang))
+    scores = phylodep.evaluate(gold, system)
+    assert 0 < scores.las < scores.percent("word_f1") < 100
+    assert_official(scores, gold, system)
+    direct = text_model.evaluate(gold, lang=lang, start="text")["da"]
+    assert direct.scores.as_dict() == scores.as_dict()
+
+
+@pytest.mark.parametrize(
+    ("start", "setting", "column"),
+    [
+        ("tags", "gold tags", "LAS"),
+        ("words", "gold words", "UPOS"),
+        ("text", "raw text", "word F1"),
+    ],
+)
+def test_names_the_setting(start, setting, column, text_model, written_release):
+    table = run("evaluate", written_release, "--model", text_model.path, "--from", start).stdout
+    header, row, *_ = table.splitlines()
+    assert column in header
+    assert row.endswith(setting)
 
 
 def test_subtypes_count_only_in_their_own_score(tmp_path):
@@ -43,7 +76,7 @@ def test_subtypes_count_only_in_their_own_score(tmp_path):
         ("", "no sentences"),
     ],
 )
-def test_files_with_other_words_are_refused(system, message, tmp_path):
+def test_files_with_another_text_are_refused(system, message, tmp_path):
     gold = write(tmp_path / "gold", with_heads(0) + with_heads(0, 1))
     with pytest.raises(phylodep.InputError, match=message):
         phylodep.evaluate(gold, write(tmp_path / "system", system))
@@ -57,7 +90,12 @@ def test_reports_sentences_that_were_trained_on(model, release, tmp_path):
 
 def with_correct(results, correct):
     """The results, as if these numbers of words were right in sentences of ten."""
-    scores = Scores(np.full(len(correct), 10), dict.fromkeys(METRICS, np.array(correct)))
+    scores = Scores(
+        np.full(len(correct), 10),
+        dict.fromkeys(METRICS, np.array(correct)),
+        10 * len(correct),
+        len(correct),
+    )
     return {code: replace(result, scores=scores) for code, result in results.items()}
 
 

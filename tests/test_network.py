@@ -9,7 +9,7 @@ import phylodep.networks
 import reference
 from phylodep import _core
 from phylodep.arrays import indices
-from phylodep.model.parser import load_encoder
+from phylodep.model.encoder import load_encoder
 from phylodep.model.recipe import Noise
 from phylodep.model.vocabulary import Numberer, Vocabulary
 from phylodep.model.weights import shapes
@@ -38,7 +38,7 @@ class Setting:
         self.random = np.random.default_rng(0)
         self.weights = {
             name: self.random.normal(0, shape[0] ** -0.5, shape).astype(np.float32)
-            for name, shape in shapes(recipe.network, vocabulary).items()
+            for name, shape in shapes(recipe, vocabulary).items()
         }
         self.batch = Batch(
             Numberer(vocabulary)(corpus),

@@ -15,7 +15,17 @@ import pytest
 import phylodep
 from phylodep import _core
 from phylodep.treebanks import reader
-from support import COMMAND, arcs, assert_parsed, invented_treebank, line, run, sentence, write
+from support import (
+    COMMAND,
+    arcs,
+    assert_parsed,
+    edit_column,
+    invented_treebank,
+    line,
+    run,
+    sentence,
+    write,
+)
 
 CLEAN = invented_treebank(6, seed=11) + sentence(
     line(1, '"', "PUNCT"), line(2), line(3, ",", "PUNCT")
@@ -41,14 +51,6 @@ def parse(request, model, tmp_path, caplog):
         return result.stdout
 
     return parse
-
-
-def edit_column(text, column, edit):
-    rows = [row.split("\t") for row in text.split("\n")]
-    for row in rows:
-        if len(row) == 10:
-            row[column] = edit(row[column])
-    return "\n".join("\t".join(row) for row in rows)
 
 
 def without_arcs(text):
@@ -103,7 +105,7 @@ def test_gives_the_trees_of_the_clean_file(case, parse, model):
 def test_gives_the_network_the_input_of_the_clean_file(case, model):
     def numbered(text):
         (document,) = reader.Source.from_text(text).documents(tags=True, trees=False)
-        words = model._parser("da", False)._number(reader.Corpus.of(document))
+        words = model.pipeline("da").parser._number(reader.Corpus.of(document))
         return [array.tolist() for array in words]
 
     assert numbered(SAME_TREES[case]) == numbered(CLEAN)

@@ -11,20 +11,34 @@ from phylodep.training.data import read_training_sets
 from phylodep.training.plan import Plan
 from phylodep.treebanks.discovery import find_treebanks
 from phylodep.treebanks.reader import read_trees
-from test_evaluation import official
+from support import running_text, write
+from test_evaluation import assert_official
 from test_parsing_inputs import without_arcs
+from test_plain_text import assert_valid
 
 
 @pytest.fixture(scope="module")
 def slavic(ud, tmp_path_factory):
     recipe = phylodep.RECIPES["default"]
-    recipe = replace(recipe, budget=replace(recipe.budget, from_scratch=1))
+    tagger = replace(recipe.tagger, budget=replace(recipe.tagger.budget, from_scratch=1))
+    recipe = replace(recipe, budget=replace(recipe.budget, from_scratch=1), tagger=tagger)
     data = [ud / "UD_Upper_Sorbian-UFAL", ud / "UD_Slovak-SNK"]
     return phylodep.train(data, tmp_path_factory.mktemp("slavic"), only="hsb", recipe=recipe)
 
 
 def test_upper_sorbian_beats_the_papers_independent_model(slavic, ud):
     assert slavic.evaluate(ud / "UD_Upper_Sorbian-UFAL")["hsb_ufal"].scores.las > 50.37
+
+
+def test_upper_sorbian_from_raw_text(slavic, ud, tmp_path):
+    (gold,) = (ud / "UD_Upper_Sorbian-UFAL").glob("*-test.conllu")
+    text = running_text(gold.read_text("utf-8"))
+    system = write(tmp_path / "system", slavic.parse(text, "hsb"))
+    scores = phylodep.evaluate(gold, system)
+    assert scores.percent("word_f1") > 95
+    assert scores.las > 20
+    assert_official(scores, gold, system, tolerance=0.005)
+    assert_valid(system)
 
 
 def test_every_test_file_passes_through_unchanged(model, ud):
@@ -40,7 +54,7 @@ def test_scores_and_reading_agree_with_other_tools(treebank, slavic, ud, tmp_pat
     (gold,) = (ud / treebank).glob("*-test.conllu")
     slavic.parse_file(gold, tmp_path / "system", "hsb")
     scores = phylodep.evaluate(gold, tmp_path / "system")
-    assert (scores.uas, scores.las) == pytest.approx(official(gold, tmp_path / "system"))
+    assert_official(scores, gold, tmp_path / "system")
 
     ours = read_trees([gold])
     sentences = conllu.parse(gold.read_text("utf-8"))
@@ -54,7 +68,7 @@ def test_unseen_languages_get_the_ancestors_of_the_papers_table_2(ud):
     sets = read_training_sets(find_treebanks(ud), **options)
     manifest = Plan(sets, family_tree(), phylodep.RECIPES["paper"], 0, False).manifest
     for node in manifest.nodes.values():
-        node.finished = True
+        node.parts["parser"].finished = True
     expected = dict.fromkeys(["pcm", "th", "wbp", "yo"], "World") | {
         "am": "Semitic",
         "br": "Celtic",

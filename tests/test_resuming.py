@@ -56,7 +56,9 @@ def training_processes(parent):
 def stages_done(folder):
     if not (folder / "manifest.json").exists():
         return 0
-    return sum(len(node.history) for node in phylodep.load(folder).manifest.nodes.values())
+    return sum(
+        len(node.parts["parser"].history) for node in phylodep.load(folder).manifest.nodes.values()
+    )
 
 
 def test_killed_ten_times_a_run_ends_as_an_unbroken_one(model, release, tmp_path):

@@ -13,7 +13,9 @@ TEXT = invented_treebank(3)
 
 
 def weights_of(folder, node):
-    return ModelFolder(folder).arrays_path(phylodep.load(folder).manifest.nodes[node].weights)
+    return ModelFolder(folder).arrays_path(
+        phylodep.load(folder).manifest.nodes[node].parts["parser"].weights
+    )
 
 
 def test_can_be_moved_and_its_manifest_reformatted(model, model_copy):
@@ -63,7 +65,7 @@ def test_weights_of_another_shape_are_refused(model_copy):
     folder = ModelFolder(model_copy)
     manifest = folder.read_manifest()
     weights = folder.read_weights(manifest, "da") | {"scorer.root": np.zeros(1, np.float32)}
-    manifest.nodes["da"].weights = folder.write_arrays(weights)
+    manifest.nodes["da"].parts["parser"].weights = folder.write_arrays(weights)
     folder.write_manifest(manifest)
     with pytest.raises(phylodep.ModelError, match="do not fit"):
         phylodep.load(model_copy).parse(TEXT, "da")
@@ -72,7 +74,7 @@ def test_weights_of_another_shape_are_refused(model_copy):
 def test_a_manifest_cannot_point_outside_its_folder(model_copy):
     folder = ModelFolder(model_copy)
     manifest = folder.read_manifest()
-    manifest.nodes["da"].weights = "../elsewhere"
+    manifest.nodes["da"].parts["parser"].weights = "../elsewhere"
     folder.write_manifest(manifest)
     with pytest.raises(phylodep.ModelError, match="weights"):
         phylodep.load(model_copy)
@@ -93,6 +95,6 @@ def test_an_unseen_language_gets_the_mean_weights_of_its_ancestors(average_path,
     noise = {name: random.standard_normal(a.shape, np.float32) for name, a in middle.items()}
     for node, sign in (("World", 1), ("North Germanic", -1)):
         moved = {name: middle[name] + sign * noise[name] for name in middle}
-        manifest.nodes[node].weights = folder.write_arrays(moved)
+        manifest.nodes[node].parts["parser"].weights = folder.write_arrays(moved)
     folder.write_manifest(manifest)
     assert (phylodep.load(model_copy).parse(TEXT, "fo") == expected) == average_path

@@ -67,7 +67,10 @@ def test_only_trains_the_same_nodes_as_a_whole_run_and_can_be_extended(model, re
 
 def test_the_seed_matters(model, release, tmp_path):
     other = phylodep.train(release, tmp_path, only="eu", recipe=small_recipe(), seed=1)
-    assert other.manifest.nodes["World"].weights != model.manifest.nodes["World"].weights
+    assert (
+        other.manifest.nodes["World"].parts["parser"].weights
+        != model.manifest.nodes["World"].parts["parser"].weights
+    )
 
 
 def test_test_files_are_never_read(release, tmp_path):
@@ -87,7 +90,7 @@ def test_independent_models_have_no_ancestors(release, tmp_path):
 def test_the_paper_recipe_validates_on_the_training_set(release, tmp_path):
     recipe = small_recipe("paper", stage_steps=60)
     trained = phylodep.train(release / "UD_Swedish-Toy", tmp_path, recipe=recipe)
-    history = trained.manifest.nodes["sv"].history
+    history = trained.manifest.nodes["sv"].parts["parser"].history
     assert [stage.kept for stage in history[-6:]] == [True] + [False] * 5
     assert history[-6].score > 90
 
@@ -106,7 +109,10 @@ def test_a_language_with_two_treebanks_has_a_leaf_for_each(tmp_path):
 def test_real_divergence_leaves_a_model_that_parses(release, tmp_path, caplog):
     recipe = small_recipe(refining_rate=1e30)
     trained = phylodep.train(release, tmp_path, only="tr", recipe=recipe)
-    assert trained.manifest.nodes["tr"].weights == trained.manifest.nodes["World"].weights
+    assert (
+        trained.manifest.nodes["tr"].parts["parser"].weights
+        == trained.manifest.nodes["World"].parts["parser"].weights
+    )
     assert "tr diverged" in caplog.text
 
 

@@ -78,7 +78,8 @@ Words words_of(const WordArrays& arrays, const Encoder& encoder) {
   return words;
 }
 
-std::vector<Array<float>> encode(const Encoder& encoder, const WordArrays& arrays) {
+std::vector<Array<float>> encode(const Encoder& encoder, const WordArrays& arrays, int threads) {
+  require(threads >= 1, "threads must be at least 1");
   const Words words = words_of(arrays, encoder);
   std::vector<Matrix> projected;
   projected.reserve(encoder.projections.size());
@@ -91,7 +92,7 @@ std::vector<Array<float>> encode(const Encoder& encoder, const WordArrays& array
                   projected[p][words.forms.starts[sentence]]);
     }
   };
-  without_gil([&] { encoder.for_each_sentence<std::monostate>(words, 1, keep); });
+  without_gil([&] { encoder.for_each_sentence<std::monostate>(words, threads, keep); });
   std::vector<Array<float>> results;
   results.reserve(projected.size());
   for (const Matrix& vectors : projected) results.push_back(to_array(vectors));
@@ -127,14 +128,16 @@ std::unique_ptr<Parser> make_parser(std::shared_ptr<const Encoder> encoder,
                                   decoder);
 }
 
-py::tuple parse(const Parser& parser, const WordArrays& arrays, int threads) {
+py::tuple parse(const Parser& parser, const WordArrays& arrays, int threads,
+                bool with_confidences) {
   require(threads >= 1, "threads must be at least 1");
   const Words words = words_of(arrays, parser.encoder());
   Array<int> heads(std::ssize(words.tags));
   Array<int> relations(std::ssize(words.tags));
-  const Trees trees{contents(heads), contents(relations)};
+  Array<float> confidences(with_confidences ? std::ssize(words.tags) : 0);
+  const Trees trees{contents(heads), contents(relations), contents(confidences)};
   without_gil([&] { parser.parse(words, threads, trees); });
-  return py::make_tuple(heads, relations);
+  return py::make_tuple(heads, relations, confidences);
 }
 
 }  // namespace
@@ -144,11 +147,12 @@ void bind_engine(py::module_& module) {
       .def(py::init(&make_encoder), py::arg("tags"), py::arg("features"), py::arg("characters"),
            py::arg("spelling"), py::arg("stacks"), py::arg("projections"),
            py::arg("precision") = Precision::kFloat32)
-      .def("encode", encode, py::arg("words"));
+      .def("encode", encode, py::arg("words"), py::arg("threads") = 1);
   py::class_<Parser>(module, "Parser")
       .def(py::init(&make_parser), py::arg("encoder").none(false), py::arg("scorer").none(false),
            py::arg("decoder"), py::arg("subtypes"), py::arg("relations"), py::arg("labels"))
-      .def("parse", parse, py::arg("words"), py::arg("threads"));
+      .def("parse", parse, py::arg("words"), py::arg("threads"), py::kw_only(),
+           py::arg("confidences") = false);
 }
 
 }  // namespace phylodep

@@ -1,9 +1,22 @@
 #include "engine/parser.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace phylodep {
+namespace {
+
+// Under a softmax over all the scores but the one at `skipped`.
+float probability(std::span<const float> scores, int chosen, int skipped) {
+  float total = 0;
+  for (int i = 0; i < std::ssize(scores); ++i) {
+    if (i != skipped) total += std::exp(scores[i] - scores[chosen]);
+  }
+  return 1 / total;
+}
+
+}  // namespace
 
 struct Parser::Scratch {
   Pairs pairs;
@@ -20,11 +33,8 @@ Parser::Parser(std::shared_ptr<const Encoder> encoder, std::shared_ptr<const Edg
 
 void Parser::parse(const Words& words, int threads, Trees trees) const {
   const auto parse_one = [&](int sentence, std::span<const ConstView> vectors, Scratch& scratch) {
-    const int first = words.forms.starts[sentence];
-    const int length = words.forms.length(sentence);
-    parse_sentence({vectors[0], vectors[1]},
-                   {trees.heads.subspan(first, length), trees.relations.subspan(first, length)},
-                   scratch);
+    const Trees tree = trees.slice(words.forms.starts[sentence], words.forms.length(sentence));
+    parse_sentence({vectors[0], vectors[1]}, tree, scratch);
   };
   encoder_->for_each_sentence<Scratch>(words, threads, parse_one);
 }
@@ -39,19 +49,23 @@ void Parser::parse_sentence(const SentenceVectors& sentence, Trees tree, Scratch
   subtypes_.scorer.apply(scratch.pairs.hidden.view(), scratch.subtype_scores.view());
 
   for (int word = 0; word < sentence.words(); ++word) {
-    if (tree.heads[word] == 0) {
-      tree.relations[word] = kRootLabel;
-      continue;
+    const int head = tree.heads[word];
+    const std::span<const float> scores(scratch.pairs.scores[word], scorer_->labels());
+    const auto best = std::ranges::max_element(scores.subspan(kRootLabel + 1));
+    const int label = head == 0 ? kRootLabel : static_cast<int>(&*best - scores.data());
+    tree.relations[word] = head == 0 ? label : relation_of(label, scratch.subtype_scores[word]);
+    if (!tree.confidences.empty()) {
+      const std::span<const float> arcs(scratch.arcs[word + 1], sentence.words() + 1);
+      tree.confidences[word] = probability(arcs, head, word + 1) * probability(scores, label, -1);
     }
-    const float* scores = scratch.pairs.scores[word];
-    const auto label =
-        std::max_element(scores + kRootLabel + 1, scores + scorer_->labels()) - scores;
-    const std::vector<int>& choices = subtypes_.columns[label];
-    const float* subtype_scores = scratch.subtype_scores[word];
-    const auto best =
-        std::ranges::max_element(choices, {}, [=](int column) { return subtype_scores[column]; });
-    tree.relations[word] = choices.empty() ? static_cast<int>(label) : subtypes_.relations[*best];
   }
+}
+
+int Parser::relation_of(int label, const float* subtype_scores) const {
+  const std::vector<int>& choices = subtypes_.columns[label];
+  const auto best =
+      std::ranges::max_element(choices, {}, [=](int column) { return subtype_scores[column]; });
+  return choices.empty() ? label : subtypes_.relations[*best];
 }
 
 }  // namespace phylodep

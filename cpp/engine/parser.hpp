@@ -23,6 +23,12 @@ struct Subtypes {
 struct Trees {
   std::span<int> heads;
   std::span<int> relations;
+  std::span<float> confidences;  // The probability of the head and its label. Empty if unwanted.
+
+  Trees slice(int first, int count) const {
+    return {heads.subspan(first, count), relations.subspan(first, count),
+            confidences.empty() ? confidences : confidences.subspan(first, count)};
+  }
 };
 
 class Parser {
@@ -38,6 +44,7 @@ class Parser {
  private:
   struct Scratch;
   void parse_sentence(const SentenceVectors& sentence, Trees tree, Scratch& scratch) const;
+  int relation_of(int label, const float* subtype_scores) const;
 
   std::shared_ptr<const Encoder> encoder_;
   std::shared_ptr<const EdgeScorer> scorer_;

@@ -1,6 +1,5 @@
 // Compiled once per instruction set, into the namespace that PHYLODEP_TARGET names. It calls
-// nothing from the standard library, whose inline functions the linker would share between the
-// copies.
+// nothing from the standard library, whose inline functions the linker would share among copies.
 #include "simd/kernels.hpp"
 
 #include "simd/product.hpp"

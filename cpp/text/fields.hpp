@@ -8,17 +8,28 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace phylodep {
 
-enum Field : std::uint8_t { kId, kForm, kLemma, kTag, kXpos, kFeatures, kHead, kRelation };
-constexpr int kFields = 10;
+enum Field : std::uint8_t {
+  kId,
+  kForm,
+  kLemma,
+  kTag,
+  kXpos,
+  kFeatures,
+  kHead,
+  kRelation,
+  kDeps,
+  kMisc,
+  kFields
+};
 using Fields = std::array<std::string_view, kFields>;
 
 // Returns how many fields the line has, and fills them in if that is the right number.
 inline std::size_t split_fields(std::string_view line, Fields& fields) {
-  // Every position is stored, and kept only if it holds a tab: tabs come too irregularly to branch
-  // on.
+  // Tabs come too irregularly to branch on, so every position is stored and only a tab's is kept.
   std::array<std::size_t, kFields + 1> ends{};
   std::size_t tabs = 0;
   for (std::size_t i = 0; i < line.size(); ++i) {
@@ -49,11 +60,13 @@ inline std::optional<int> whole_number(std::string_view text) {
   return number;
 }
 
-// A multiword token's `3-4`, or an empty node's `3.1`.
-inline bool is_outside_tree(std::string_view id) {
-  const std::size_t mark = id.find_first_of("-.");
-  return mark != std::string_view::npos && whole_number(id.substr(0, mark)) &&
-         whole_number(id.substr(mark + 1));
+// The numbers of a multiword token's `3-4`, or of an empty node's `3.1`.
+inline std::optional<std::pair<int, int>> number_pair(std::string_view id, char mark) {
+  const std::size_t at = id.find(mark);
+  if (at == std::string_view::npos) return std::nullopt;
+  const std::optional<int> first = whole_number(id.substr(0, at));
+  const std::optional<int> second = whole_number(id.substr(at + 1));
+  return first && second ? std::optional(std::pair(*first, *second)) : std::nullopt;
 }
 
 // Undoes a spreadsheet's quoting of a cell that holds a comma or a quotation mark.

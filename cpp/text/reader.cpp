@@ -20,8 +20,20 @@ struct Word {
   std::string_view features;
   std::string_view head;
   std::string_view relation;
-  ArcText arc;
+  std::string_view misc;
+  Slots slots;
 };
+
+struct Multiword {
+  int first;
+  int last;
+  std::string_view form;
+  std::string_view misc;
+};
+
+Gap gap_of(std::string_view misc) {
+  return misc.find("SpaceAfter=No") == std::string_view::npos ? kSpace : kNoSpace;
+}
 
 class ColumnBuilder {
  public:
@@ -39,9 +51,8 @@ class ColumnBuilder {
 
 std::string wrong_field_count(std::string_view line, std::size_t count) {
   if (line.starts_with("\"#")) return "a spreadsheet has put this comment in quotes; remove them";
-  const bool spaced = count == 1 && line.find(' ') != std::string_view::npos;
   return "expected 10 columns separated by tabs, found " + to_string(count) +
-         (spaced ? " (spaces do not separate columns, and plain text is not CoNLL-U)" : "");
+         (count == 1 ? " (spaces do not separate columns, and plain text needs --text)" : "");
 }
 
 // Checks that the words make one tree, and appends their heads.
@@ -82,6 +93,7 @@ class Reader {
       end_sentence();
     } else {
       if (line.front() != '#' && !problem_) {
+        if (!in_sentence_) comments_.end = document_.text.size();
         in_sentence_ = true;
         if (auto cause = read_token(line)) problem_ = Problem{line_, std::move(*cause)};
       }
@@ -97,6 +109,7 @@ class Reader {
     document_.tags = tags_.finish();
     document_.bundles = bundles_.finish();
     document_.relations = relations_.finish();
+    document_.multiwords = multiword_forms_.finish();
     return std::move(document_);
   }
 
@@ -110,7 +123,11 @@ class Reader {
     const std::string_view id = trimmed(fields[kId]);
     const std::optional<int> number = whole_number(id);
     if (!number) {
-      if (is_outside_tree(id)) return std::nullopt;
+      if (const auto range = number_pair(id, '-')) {
+        multiwords_.push_back({range->first, range->second, trimmed(fields[kForm]), fields[kMisc]});
+        return std::nullopt;
+      }
+      if (number_pair(id, '.')) return std::nullopt;
       return "ID is " + shown(id) + ", not a number like 3, 3-4 or 3.1";
     }
     if (*number == 1 && !words_.empty()) return "IDs restart at 1: a blank line is missing above";
@@ -120,7 +137,12 @@ class Reader {
     }
     if (fields[kForm].empty()) return "FORM is empty";
 
-    const auto offset = [&](const char* at) { return document_.text.size() + (at - line.data()); };
+    const auto extent = [&](Field first, Field last) {
+      const auto start = [&](Field field) {
+        return document_.text.size() + (fields[field].data() - line.data());
+      };
+      return Extent{start(first), start(last) + fields[last].size()};
+    };
     words_.push_back({
         .line = line_,
         .form = trimmed(fields[kForm]),
@@ -128,8 +150,8 @@ class Reader {
         .features = trimmed(fields[kFeatures]),
         .head = trimmed(fields[kHead]),
         .relation = trimmed(fields[kRelation]),
-        .arc = {offset(fields[kHead].data()),
-                offset(fields[kRelation].data() + fields[kRelation].size())},
+        .misc = fields[kMisc],
+        .slots = {extent(kTag, kTag), extent(kFeatures, kFeatures), extent(kHead, kRelation)},
     });
     return std::nullopt;
   }
@@ -142,7 +164,7 @@ class Reader {
                                " words, and the limit is " + to_string(kMaxWords)};
     }
     if (needs_.tags && std::ranges::all_of(words_, is_missing, &Word::tag)) {
-      return Problem{line, "the sentence has no UPOS tags, which the parser needs: tag it first"};
+      return Problem{line, "the sentence has no UPOS tags, which are needed here"};
     }
     return needs_.trees ? read_tree(words_, document_.heads) : std::nullopt;
   }
@@ -154,12 +176,14 @@ class Reader {
     if (!problem_) problem_ = check_sentence();
     if (problem_) {
       document_.problems.push_back(std::move(*problem_));
-      if (needs_.trees) document_.heads.resize(document_.arcs.size());
+      if (needs_.trees) document_.heads.resize(document_.slots.size());
     } else {
       keep_sentence();
     }
     problem_.reset();
     words_.clear();
+    multiwords_.clear();
+    comments_.begin = document_.text.size();
     in_sentence_ = false;
   }
 
@@ -169,10 +193,28 @@ class Reader {
       tags_.add(word.tag);
       bundles_.add(word.features);
       if (needs_.trees) relations_.add(word.relation);
-      document_.arcs.push_back(word.arc);
+      document_.slots.push_back(word.slots);
     }
-    document_.starts.push_back(static_cast<int>(document_.arcs.size()));
+    if (needs_.trees) keep_tokens();
+    document_.starts.push_back(static_cast<int>(document_.slots.size()));
     document_.lines.push_back(words_.front().line);
+    document_.comments.push_back(comments_);
+  }
+
+  // A range that overlaps another, or that is not two or more of the words, is passed over.
+  void keep_tokens() {
+    auto range = multiwords_.begin();
+    for (int id = 1; id <= std::ssize(words_); ++id) {
+      while (range != multiwords_.end() && range->first < id) ++range;
+      const bool is_multiword = range != multiwords_.end() && range->first == id &&
+                                range->last > id && range->last <= std::ssize(words_);
+      multiword_forms_.add(is_multiword ? range->form : "_");
+      for (; is_multiword && id < range->last; ++id) {
+        document_.gaps.push_back(kSameToken);
+        multiword_forms_.add("_");
+      }
+      document_.gaps.push_back(gap_of(is_multiword ? range->misc : words_[id - 1].misc));
+    }
   }
 
   Needs needs_;
@@ -182,9 +224,12 @@ class Reader {
   ColumnBuilder tags_;
   ColumnBuilder bundles_;
   ColumnBuilder relations_;
+  ColumnBuilder multiword_forms_;
 
   bool in_sentence_ = false;
+  Extent comments_{};
   std::vector<Word> words_;
+  std::vector<Multiword> multiwords_;
   std::optional<Problem> problem_;  // The sentence's first.
 };
 

@@ -17,6 +17,12 @@ if TYPE_CHECKING:
     from phylodep.model.recipe import Recipe as Recipe
     from phylodep.phylogeny.sampler import TreeSampler as TreeSampler
     from phylodep.report.comparison import Comparison as Comparison
+    from phylodep.similarity.clusters import cluster as cluster
+    from phylodep.similarity.estimates import extrapolate as extrapolate
+    from phylodep.similarity.learned_tree import learn_tree as learn_tree
+    from phylodep.similarity.matrix import TransferMatrix as TransferMatrix
+    from phylodep.similarity.run import select as select
+    from phylodep.similarity.run import transfer_matrix as transfer_matrix
     from phylodep.training.recipes import RECIPES as RECIPES
     from phylodep.training.run import train as train
     from phylodep.treebanks.scoring import evaluate as evaluate
@@ -31,6 +37,11 @@ _EXPORTS = {
     "model.recipe": ["Recipe"],
     "phylogeny.sampler": ["TreeSampler"],
     "report.comparison": ["Comparison"],
+    "similarity.clusters": ["cluster"],
+    "similarity.estimates": ["extrapolate"],
+    "similarity.learned_tree": ["learn_tree"],
+    "similarity.matrix": ["TransferMatrix"],
+    "similarity.run": ["select", "transfer_matrix"],
     "training.recipes": ["RECIPES"],
     "training.run": ["train"],
     "treebanks.scoring": ["evaluate"],

@@ -9,6 +9,10 @@ class InputError(PhylodepError, ValueError):
     """A file, language, tree or option that cannot be used."""
 
 
+class UnsplittableError(InputError):
+    """Text with no spaces, in a script that the tokeniser was not trained on."""
+
+
 class ModelError(PhylodepError):
     """A folder that is not a whole model, or not the one that a run needs."""
 

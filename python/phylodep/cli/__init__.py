@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 
 from phylodep import __version__
-from phylodep.cli import demo, evaluate, parse, train
+from phylodep.cli import demo, evaluate, parse, place, select, train
 from phylodep.errors import PhylodepError
 
 _FAILED = 1
@@ -22,7 +22,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     )
     parser.add_argument("--version", action="version", version=f"phylodep {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (demo, train, parse, evaluate):
+    for module in (demo, train, parse, evaluate, select, place):
         name = module.__name__.rpartition(".")[2]
         command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
         module.add_arguments(command)

@@ -25,7 +25,9 @@ def run(options: Namespace) -> None:
         TemporaryDirectory() as out,
     ):
         with progress_display() as show:
-            model = phylodep.train(sorted(sample.glob("*-train.conllu")), out, progress=show)
+            model = phylodep.train(
+                sorted(sample.glob("*-train.conllu")), out, parser_only=True, progress=show
+            )
         unseen = sample / "pt_sample-ud-test.conllu"
         sentence = model.parse(conllu.parse(unseen.read_text("utf-8"))[0], lang="pt")
         result = model.evaluate(unseen)["pt_sample"]

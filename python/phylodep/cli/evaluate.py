@@ -14,6 +14,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("data", nargs="+", metavar="DATA", help="GOLD and SYSTEM, or with --model any treebanks")
     add("--model", action="append", metavar="MODEL", help="repeat it for the mean of several seeds")
     add("--against", action="append", default=[], metavar="MODEL", help="models to compare with")
+    add(
+        "--from",
+        dest="start",
+        default="tags",
+        choices=["tags", "words", "text"],
+        help="start from gold tags (the default), gold words or raw text",
+    )
     add("--split", default="test", choices=["train", "dev", "test"], help="default: test")
     add("--lang", metavar="CODE", help="parse as this language or node, whatever the files' names")
     add("--threads", type=int, default=1, metavar="N", help="default: 1")
@@ -32,14 +39,24 @@ def run(options: Namespace) -> None:
 
 
 def _score_files(options: Namespace) -> tuple[dict[str, Any], Table]:
-    if len(options.data) != 2 or options.against or options.lang or options.skip_bad:
+    if (
+        len(options.data) != 2
+        or options.against
+        or options.lang
+        or options.skip_bad
+        or options.start != "tags"
+    ):
         raise InputError("give just GOLD and SYSTEM, or treebanks with --model")
+    from phylodep.treebanks.scoring import METRICS
+
     fields = phylodep.evaluate(*options.data).as_dict()
-    return fields, Table(["sentences", "words", "UAS", "LAS", "LAS subtypes"], [[*fields.values()]])
+    return fields, Table([METRICS.get(name, name) for name in fields], [[*fields.values()]])
 
 
 def _score_models(options: Namespace) -> tuple[dict[str, Any], Table]:
-    settings = {name: getattr(options, name) for name in ("split", "lang", "threads", "skip_bad")}
+    settings = {
+        name: getattr(options, name) for name in ("start", "split", "lang", "threads", "skip_bad")
+    }
     results, against = (
         [
             phylodep.load(path, precision=options.precision).evaluate(options.data, **settings)

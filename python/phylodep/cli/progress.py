@@ -1,4 +1,4 @@
-"""Shows a run on standard error: a line for each task and, on a terminal, a bar of nodes."""
+"""Shows a run on standard error: a line for each task and, on a terminal, a bar."""
 
 import sys
 from collections.abc import Callable, Iterator
@@ -9,14 +9,16 @@ from tqdm.contrib.logging import logging_redirect_tqdm
 
 from phylodep.training.scheduler import Progress
 
+_MEASURES = {"parser": "LAS", "tagger": "tags", "tokeniser": "F1"}
+
 
 @contextmanager
 def progress_display() -> Iterator[Callable[[Progress], None]]:
-    layout = "{n_fmt}/{total_fmt} nodes |{bar}| {elapsed}"
+    layout = "{n_fmt}/{total_fmt} |{bar}| {elapsed}"
     with tqdm(bar_format=layout, disable=None, leave=False) as bar, logging_redirect_tqdm():
 
         def show(progress: Progress) -> None:
-            bar.total, bar.n = progress.nodes, progress.finished_nodes
+            bar.total, bar.n = progress.jobs, progress.finished_jobs
             tqdm.write(_line(progress), file=sys.stderr)
 
         yield show
@@ -24,8 +26,12 @@ def progress_display() -> Iterator[Callable[[Progress], None]]:
 
 def _line(progress: Progress) -> str:
     stage = f"{progress.stage}/{progress.stages}" if progress.stages else str(progress.stage)
-    score = "no dev set" if progress.dev_score is None else f"dev LAS {progress.dev_score:.2f}"
+    score = (
+        "no dev set"
+        if progress.dev_score is None
+        else f"dev {_MEASURES[progress.part]} {progress.dev_score:.2f}"
+    )
     return (
-        f"[{progress.finished_nodes}/{progress.nodes}] {progress.node:<22} stage {stage:<6} "
-        f"{score:<14} {progress.words_per_second:>7,.0f} words/s"
+        f"[{progress.finished_jobs}/{progress.jobs}] {progress.node:<22} {progress.part:<9} "
+        f"stage {stage:<6} {score:<15} {progress.words_per_second:>7,.0f} words/s"
     )

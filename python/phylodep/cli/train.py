@@ -1,4 +1,4 @@
-"""Train a parser for each node of the family tree. The same command again resumes."""
+"""Train a parser, a tagger and a tokeniser down the family tree. Run it again to resume."""
 
 from argparse import ArgumentParser, Namespace
 
@@ -13,12 +13,19 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--tree", metavar="FILE.nwk", help="a Newick tree in place of the built-in one")
     add("--recipe", default="default", metavar="default|paper", help="the network and its training")
     add("--independent", action="store_true", help="train each treebank alone, from scratch")
-    add("--seed", type=int, default=0, metavar="N", help="default: 0")
-    add("--jobs", type=int, metavar="N", help="nodes to train at once; default: one on each core")
-    add("--scheduler", metavar="ADDRESS", help="train on the Dask cluster with this scheduler")
-    add("--skip-bad", action="store_true", help="leave out sentences that are not trees")
+    add("--parser-only", action="store_true", help="train no taggers or tokenisers")
     add("--train-on-test", default="", metavar="CODES", help="test-only treebanks to train on")
     add("--keep-textless", action="store_true", help="use treebanks whose forms are all '_'")
+    add_run_arguments(parser)
+
+
+def add_run_arguments(parser: ArgumentParser) -> None:
+    """Those of any command that trains."""
+    add = parser.add_argument
+    add("--seed", type=int, default=0, metavar="N", help="default: 0")
+    add("--jobs", type=int, metavar="N", help="tasks to run at once; default: one on each core")
+    add("--scheduler", metavar="ADDRESS", help="train on the Dask cluster with this scheduler")
+    add("--skip-bad", action="store_true", help="leave out sentences that are not trees")
 
 
 def run(options: Namespace) -> None:
@@ -32,6 +39,7 @@ def run(options: Namespace) -> None:
             tree=options.tree,
             recipe=options.recipe,
             independent=options.independent,
+            parser_only=options.parser_only,
             seed=options.seed,
             jobs=options.jobs,
             scheduler=options.scheduler,

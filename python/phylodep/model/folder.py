@@ -3,8 +3,9 @@
 import hashlib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
+import msgspec
 import numpy as np
 import safetensors.numpy
 from numpy.typing import NDArray
@@ -15,7 +16,12 @@ from phylodep.errors import ModelError
 from phylodep.files import StrPath, atomic_write
 from phylodep.model import manifest as manifest_format
 from phylodep.model.manifest import Manifest
+from phylodep.model.recipe import Part
 from phylodep.model.weights import shapes
+from phylodep.tokeniser.multiwords import Expansions
+
+_Word = Annotated[str, msgspec.Meta(pattern=r"\A\S+\Z")]
+_StoredExpansions = dict[str, dict[str, Annotated[list[_Word], msgspec.Meta(min_length=2)]]]
 
 
 class ModelFolder:
@@ -46,11 +52,15 @@ class ModelFolder:
             stream.write(content)
         return digest
 
-    def read_weights(self, manifest: Manifest, node: str) -> Weights:
-        purpose = f"the weights of {node}"
-        weights = self._read_arrays(manifest.nodes[node].weights, purpose)
+    def write_expansions(self, by_treebank: Mapping[str, Expansions]) -> str:
+        content = np.frombuffer(msgspec.json.encode(by_treebank), dtype=np.uint8)
+        return self.write_arrays({"json": content})
+
+    def read_weights(self, manifest: Manifest, node: str, part: Part = "parser") -> Weights:
+        purpose = f"the {part} weights of {node}"
+        weights = self._read_arrays(manifest.nodes[node].parts[part].weights, purpose)
         found = {name: array.shape for name, array in weights.items() if array.dtype == np.float32}
-        if found != shapes(manifest.recipe.network, manifest.vocabulary):
+        if found != shapes(manifest.recipe.parts[part], manifest.vocabulary):
             raise ModelError(f"{self.path} is damaged: {purpose} do not fit its manifest")
         return weights
 
@@ -60,6 +70,14 @@ class ModelFolder:
         if any(array.dtype != np.uint64 or array.ndim != 1 for array in hashes.values()):
             raise ModelError(f"{self.path} is damaged: its sentence hashes are not hashes")
         return hashes
+
+    def read_expansions(self, manifest: Manifest) -> dict[str, Expansions]:
+        """Of multiword tokens, by treebank."""
+        arrays = self._read_arrays(manifest.expansions, "its multiword tokens")
+        try:
+            return msgspec.json.decode(arrays["json"].tobytes(), type=_StoredExpansions)
+        except (KeyError, msgspec.DecodeError, UnicodeError) as error:
+            raise ModelError(f"{self.path} has damaged multiword tokens: {error}") from None
 
     def _read_arrays(self, digest: str | None, purpose: str) -> dict[str, NDArray[Any]]:
         if digest is None or not (path := self.arrays_path(digest)).is_file():

@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from phylodep.errors import InputError, ModelError
-from phylodep.model.recipe import Recipe
+from phylodep.model.recipe import Part, Recipe
 from phylodep.model.vocabulary import ROOT, Vocabulary
 from phylodep.phylogeny.tree import Tree
 from phylodep.treebanks.scoring import label_of
@@ -23,19 +23,28 @@ class Stage(Struct, frozen=True, forbid_unknown_fields=True):
     """One round of training at a node. One that is not kept is the paper's reboot."""
 
     words: int
-    score: float | None  # Dev LAS, if there was a dev set and training did not diverge.
+    score: float | None  # On the dev set, if there was a dev set and training did not diverge.
     kept: bool
 
 
+class Training(Struct, forbid_unknown_fields=True):
+    """How far one part of one node has come."""
+
+    history: list[Stage] = []
+    weights: Digest | None = None  # The best so far.
+    finished: bool = False
+
+
 class Node(Struct, forbid_unknown_fields=True):
-    """A node of the pruned tree, which has a parser of its own."""
+    """A node of the pruned tree, which has weights of its own."""
 
     parent: str | None
     stands_for: Annotated[list[str], Meta(min_length=1)]  # Nodes of the whole tree, top down.
     relations: list[str]  # Whose subtypes it predicts. A family has none.
-    history: list[Stage] = []
-    weights: Digest | None = None  # The best so far.
-    finished: bool = False
+    parts: dict[Part, Training]
+
+    def has(self, part: Part) -> bool:
+        return part in self.parts and self.parts[part].finished
 
 
 class TreebankRecord(Struct, frozen=True, forbid_unknown_fields=True):
@@ -45,6 +54,8 @@ class TreebankRecord(Struct, frozen=True, forbid_unknown_fields=True):
     dev_sentences: int
     trained_on_test: bool
     digest: str
+    features: list[str]  # Which its tagger may predict.
+    scripts: list[str]  # Which its tokeniser has learned to split.
 
 
 class Manifest(Struct, forbid_unknown_fields=True):
@@ -56,6 +67,13 @@ class Manifest(Struct, forbid_unknown_fields=True):
     vocabulary: Vocabulary
     nodes: dict[str, Node]
     sentence_hashes: Digest | None = None
+    expansions: Digest | None = None
+
+    @property
+    def digests(self) -> set[str]:
+        """Of all the files that it names."""
+        weights = (part.weights for node in self.nodes.values() for part in node.parts.values())
+        return set(filter(None, [self.sentence_hashes, self.expansions, *weights]))
 
 
 class _Header(Struct):
@@ -100,23 +118,30 @@ def _checksum(model: bytes | msgspec.Raw) -> str:
 
 
 def _check(manifest: Manifest) -> None:
-    tree, vocabulary = Tree(manifest.tree), manifest.vocabulary
-    ready: set[str | None] = {None}
+    tree = Tree(manifest.tree)
+    ready: set[tuple[str | None, Part]] = {(None, part) for part in manifest.recipe.parts}
     for name, node in manifest.nodes.items():
         if node.stands_for[-1] != name or not all(other in tree for other in node.stands_for):
             raise InputError(f"node {name!r} is not in the tree")
-        if node.finished and (node.weights is None or node.parent not in ready):
-            raise InputError(f"node {name!r} lacks its weights or its parent")
-        if node.finished:
-            ready.add(name)
+        if node.parts.keys() != manifest.recipe.parts.keys():
+            raise InputError(f"node {name!r} lacks the parts of its recipe")
+        for part in filter(node.has, node.parts):
+            if node.parts[part].weights is None or (node.parent, part) not in ready:
+                raise InputError(f"node {name!r} lacks its weights or its parent")
+            ready.add((name, part))
     if not all(record.leaf in tree for record in manifest.data.values()):
         raise InputError("a treebank is not in the tree")
+    _check_vocabulary(manifest.vocabulary)
+
+
+def _check_vocabulary(vocabulary: Vocabulary) -> None:
     for symbols in (vocabulary.tags, vocabulary.features, vocabulary.characters):
         if symbols[:1] != [""] or not all(symbols[1:]):
             raise InputError("its lists of symbols must each start with the one empty string")
     if vocabulary.labels[:1] != [ROOT] or len(vocabulary.labels) < 2:
         raise InputError("it lacks labels")
-    labels = set(vocabulary.labels)
-    for relation in vocabulary.relations:
-        if label_of(relation) not in labels or any(blank in relation for blank in "\t\r\n"):
-            raise InputError(f"{relation!r} is not a relation")
+    if not set(map(label_of, vocabulary.relations)) <= set(vocabulary.labels):
+        raise InputError("a relation has no label")
+    written = "".join(vocabulary.tags + vocabulary.features + vocabulary.relations)
+    if any(blank in written for blank in "\t\r\n"):
+        raise InputError("a symbol would break a line of CoNLL-U")

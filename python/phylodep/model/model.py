@@ -1,43 +1,43 @@
-"""A trained model: a parser for every language of its tree."""
+"""A trained model: a tokeniser, a tagger and a parser for every language of its tree."""
 
+import itertools
 import logging
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, overload
+from typing import TYPE_CHECKING, TypedDict, Unpack, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 from phylodep import _core
-from phylodep.errors import InputError
+from phylodep.errors import InputError, UnsplittableError
 from phylodep.files import StrPath, open_output
+from phylodep.model.evaluation import Evaluation, Start, score_from
 from phylodep.model.folder import ModelFolder
-from phylodep.model.parser import Parser
+from phylodep.model.pipeline import Layout, Pipeline
+from phylodep.model.placement import Candidate, Sample, rank
 from phylodep.model.routing import Route, Router
-from phylodep.model.weights import average
 from phylodep.treebanks.corpus import Corpus
 from phylodep.treebanks.discovery import Data, find_treebanks
-from phylodep.treebanks.reader import Problem, Source, read_trees, refuse
-from phylodep.treebanks.scoring import Scores
+from phylodep.treebanks.reader import Source, is_conllu, read_trees, refuse, skip
 
 if TYPE_CHECKING:
     from conllu import TokenList
 
 log = logging.getLogger(__name__)
 
-_LOADED_PARSERS = 8
+AUTO = "auto"
+_LOADED_PIPELINES = 8
 
 
-@dataclass(frozen=True)
-class Evaluation:
-    """How a model did on one treebank, from its gold words, tags and features."""
+class Options(TypedDict, total=False):
+    """Those of `Model.parse`."""
 
-    route: Route
-    scores: Scores
-    seen_sentences: int  # Those that the parser was trained on, at its node or above.
-    trained_on_test: bool
+    layout: Layout | None
+    retag: bool  # Replace the input's tags and features, and do not just fill in missing ones.
+    threads: int
+    skip_bad: bool  # Pass through a sentence that cannot be parsed, and do not raise.
 
 
 class Model:
@@ -50,7 +50,8 @@ class Model:
         self._folder = ModelFolder(path)
         self.manifest = self._folder.read_manifest()
         self._router = Router(self.manifest)
-        self._parser = lru_cache(_LOADED_PARSERS)(self._load_parser)
+        shared = self._folder, self.manifest, self._router, _core.Precision[self.precision]
+        self._pipelines = lru_cache(_LOADED_PIPELINES)(partial(Pipeline, *shared))
         self._announced: set[Route] = set()
 
     def __repr__(self) -> str:
@@ -66,71 +67,77 @@ class Model:
     @property
     def nodes(self) -> list[str]:
         """The nodes that have a finished parser."""
-        return [name for name, node in self.manifest.nodes.items() if node.finished]
+        return [name for name, node in self.manifest.nodes.items() if node.has("parser")]
 
     def route(self, lang: str) -> Route:
         """Which node parses a language, and why."""
         return self._router.route(lang)
 
+    def pipeline(self, lang: str) -> Pipeline:
+        route = self.route(lang)
+        return self._pipelines(route.node, route.is_borrowed)
+
+    @overload
+    def parse(self, sentences: str, lang: str, **options: Unpack[Options]) -> str: ...
     @overload
     def parse(
-        self, sentences: str, lang: str, *, threads: int = ..., skip_bad: bool = ...
-    ) -> str: ...
-    @overload
-    def parse(
-        self, sentences: "TokenList", lang: str, *, threads: int = ..., skip_bad: bool = ...
+        self, sentences: "TokenList", lang: str, **options: Unpack[Options]
     ) -> "TokenList": ...
     @overload
     def parse(
-        self,
-        sentences: Iterable["TokenList"],
-        lang: str,
-        *,
-        threads: int = ...,
-        skip_bad: bool = ...,
+        self, sentences: Iterable["TokenList"], lang: str, **options: Unpack[Options]
     ) -> list["TokenList"]: ...
     def parse(
         self,
         sentences: "str | TokenList | Iterable[TokenList]",
         lang: str,
-        *,
-        threads: int = 1,
-        skip_bad: bool = False,
+        **options: Unpack[Options],
     ) -> "str | TokenList | list[TokenList]":
-        """Fills in HEAD and DEPREL, in a copy of CoNLL-U text or of `conllu` sentences.
+        """Fills in the trees and any missing tags. `conllu` sentences give copies of themselves.
 
-        With `skip_bad`, a sentence that cannot be parsed is passed through and does not raise.
+        A string gives CoNLL-U. Unless `layout` says otherwise, it is read as CoNLL-U if it looks
+        like that, and as running text if not. With `lang="auto"`, `place` chooses the parser.
         """
         if isinstance(sentences, str):
-            blocks = self._parse(Source.from_text(sentences), lang, threads, skip_bad)
-            return b"".join(blocks).decode()
+            options["layout"] = options.get("layout") or (
+                "conllu" if is_conllu(sentences) else "text"
+            )
+            return b"".join(self._parse(Source.from_text(sentences), lang, **options)).decode()
 
         from phylodep.treebanks import token_lists  # `conllu` would slow the command's start.
 
-        def parse_text(text: str) -> str:
-            return self.parse(text, lang, threads=threads, skip_bad=skip_bad)
-
-        return token_lists.parse(sentences, parse_text)
+        options["layout"] = "conllu"
+        return token_lists.parse(sentences, lambda text: self.parse(text, lang, **options))
 
     def parse_file(
-        self,
-        source: StrPath,
-        output: StrPath,
-        lang: str,
-        *,
-        threads: int = 1,
-        skip_bad: bool = False,
+        self, source: StrPath, output: StrPath, lang: str, **options: Unpack[Options]
     ) -> None:
-        """As `parse`, in constant memory. `-` is standard input or output, and `.gz` is gzip."""
+        """As `parse`, in constant memory, and from CoNLL-U unless `layout` says otherwise.
+
+        `-` is standard input or output, and `.gz` is gzip.
+        """
         if "-" not in (source, output) and Path(output).is_file() and Path(output).samefile(source):
-            raise InputError(f"{output} is the input, whose trees would be lost: name another file")
+            raise InputError(f"{output} is the input, which would be lost: name another file")
         with Source.open(source) as text, open_output(output) as stream:
-            stream.writelines(self._parse(text, lang, threads, skip_bad))
+            stream.writelines(self._parse(text, lang, **options))
+
+    def place(
+        self, source: StrPath, *, threads: int = 1, skip_bad: bool = False
+    ) -> list[Candidate]:
+        """Ranks the parsers for a CoNLL-U file of tagged sentences, with or without trees."""
+        with Source.open(source) as text:
+            on_problem = skip if skip_bad else refuse
+            documents = text.documents(tags=True, trees=False, on_problem=on_problem)
+            sample = Sample(documents, use_trees=True)
+        if not len(sample.tagged):
+            raise InputError(f"{text.name}: no sentences to place")
+        return self._rank(sample, _checked(threads))
 
     def evaluate(
         self,
         data: Data,
         *,
+        start: Start = "tags",
         split: str = "test",
         lang: str | None = None,
         threads: int = 1,
@@ -138,67 +145,77 @@ class Model:
     ) -> dict[str, Evaluation]:
         """Parses and scores each treebank's test files, or the files named. By treebank code.
 
-        Each is parsed as the language that its name gives, or as `lang`.
+        Each is parsed as the language that its name gives, or as `lang`, starting from its gold
+        "tags", its gold "words" or its raw "text".
         """
         results = {}
         for treebank in find_treebanks(data):
+            code = treebank.code
             if not (files := treebank.files_to_score(split)):
-                log.warning("%s is left out, as it has no %s file", treebank.code, split)
-            elif lang is None and not self._router.can_parse(treebank.code):
-                log.warning("%s is left out: no parser has that name (see --lang)", treebank.code)
+                log.warning("%s is left out, as it has no %s file", code, split)
+            elif lang is None and not self._router.can_parse(code):
+                log.warning("%s is left out: no parser has that name (see --lang)", code)
             else:
-                gold = read_trees(files, on_problem=_note if skip_bad else refuse)
+                gold = read_trees(
+                    files, tags=start == "tags", on_problem=skip if skip_bad else refuse
+                )
                 if not len(gold):
                     raise InputError(f"{files[0]}: no sentences to score")
-                results[treebank.code] = self._evaluate(treebank.code, gold, lang, threads)
+                try:
+                    results[code] = self._evaluate(code, gold, start, lang or code, threads)
+                except UnsplittableError as error:
+                    log.warning("%s; left out", error)
         if not results:
             raise InputError("there is nothing to score")
         return results
 
-    def _evaluate(self, code: str, gold: Corpus, lang: str | None, threads: int) -> Evaluation:
-        route = self.route(lang or code)
+    def _evaluate(
+        self, code: str, gold: Corpus, start: Start, lang: str, threads: int
+    ) -> Evaluation:
+        route = self.route(lang)
         trained_on = self._router.treebanks_behind(route.node)
         known = [hashes for other, hashes in self._sentence_hashes.items() if other in trained_on]
         seen = np.isin(gold.sentence_hashes(), np.concatenate(known) if known else [])
         return Evaluation(
             route=route,
-            scores=self._parser_for(route).score(gold, _checked(threads)),
+            start=start,
+            scores=score_from(start, self.pipeline(lang), gold, code, _checked(threads)),
             seen_sentences=int(seen.sum()),
             trained_on_test=code in trained_on and self.manifest.data[code].trained_on_test,
         )
 
-    def _parse(self, source: Source, lang: str, threads: int, skip_bad: bool) -> Iterator[bytes]:
-        route = self.route(lang)
-        parser = self._parser_for(route)
+    def _parse(
+        self,
+        source: Source,
+        lang: str,
+        *,
+        layout: Layout | None = None,
+        retag: bool = False,
+        threads: int = 1,
+        skip_bad: bool = False,
+    ) -> Iterator[bytes]:
+        threads, on_problem = _checked(threads), skip if skip_bad else refuse
+        if lang != AUTO:
+            self._announce(self.route(lang))
+            documents = self.pipeline(lang).read(source, layout or "conllu", on_problem)
+        elif layout in (None, "conllu"):
+            rest = source.documents(tags=True, trees=False, on_problem=on_problem)
+            first = list(itertools.islice(rest, 1))
+            documents, sample = itertools.chain(first, rest), Sample(first, use_trees=False)
+            lang = self._rank(sample, threads)[0].name
+            log.warning("--lang auto chose %s", lang)
+        else:
+            raise InputError("--lang auto needs tagged CoNLL-U: name a language or a family")
+        return self.pipeline(lang).annotate(documents, retag=retag, threads=threads)
+
+    def _rank(self, sample: Sample, threads: int) -> list[Candidate]:
+        routes = self._router.distinct_routes()
+        return rank(routes, lambda name: self.pipeline(name).parser, sample, threads)
+
+    def _announce(self, route: Route) -> None:
         if route.note and route not in self._announced:
             self._announced.add(route)
             log.warning("%s", route.note)
-        held_back = b""  # A file of nothing but comments gives no output.
-        has_sentences = False
-        on_problem = _note if skip_bad else refuse
-        for document in source.documents(tags=True, trees=False, on_problem=on_problem):
-            corpus = Corpus.of(document)
-            heads, relations = parser.parse(corpus, _checked(threads))
-            held_back += document.with_trees(heads, relations.indices, relations.values)
-            has_sentences = has_sentences or bool(len(corpus) or document.problems)
-            if has_sentences:
-                yield held_back
-                held_back = b""
-
-    def _parser_for(self, route: Route) -> Parser:
-        return self._parser(route.node, route.kind == "unseen-language")
-
-    def _load_parser(self, node: str, is_borrowed: bool) -> Parser:
-        manifest = self.manifest
-        # A close ancestor may have been trained on one language, and have forgotten the others.
-        path = (
-            self._router.path_to(node) if is_borrowed and manifest.recipe.average_path else [node]
-        )
-        weights = average([self._folder.read_weights(manifest, ancestor) for ancestor in path])
-        # Subtypes are one language's own, so a relative gets plain labels.
-        relations = [] if is_borrowed else manifest.nodes[node].relations
-        precision = _core.Precision[self.precision]
-        return Parser(manifest.recipe.network, manifest.vocabulary, weights, relations, precision)
 
     @cached_property
     def _sentence_hashes(self) -> dict[str, NDArray[np.uint64]]:
@@ -211,10 +228,6 @@ def load(path: StrPath, *, precision: str | None = None) -> Model:
     `precision` is that of the matrix products, "float32" or "int8". By default it is the faster.
     """
     return Model(path, precision)
-
-
-def _note(problem: Problem) -> None:
-    log.warning("%s; skipped", problem)
 
 
 def _checked(threads: int) -> int:

@@ -1,31 +1,15 @@
-"""One node's weights, loaded into the C++ engine."""
+"""One node's parser, loaded into the C++ engine."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
 from phylodep import _core
-from phylodep.arrays import Floats, Indices, Weights
+from phylodep.arrays import Floats, Weights
+from phylodep.model.encoder import load_encoder
 from phylodep.model.recipe import Network
 from phylodep.model.vocabulary import Numberer, Vocabulary
-from phylodep.model.weights import DIRECTIONS, LSTM_PARTS, PROJECTIONS, SCORER_PARTS, stacks
+from phylodep.model.weights import SCORER_PARTS
 from phylodep.treebanks.corpus import Column, Corpus
-from phylodep.treebanks.scoring import Scores, score
-
-
-def load_encoder(
-    network: Network, weights: Weights, precision: _core.Precision = _core.Precision.float32
-) -> _core.Encoder:
-    def bilstm(name: str) -> list[list[Floats]]:
-        return [[weights[f"{name}.{way}.{part}"] for part in LSTM_PARTS] for way in DIRECTIONS]
-
-    return _core.Encoder(
-        tags=weights["embedding.tags"],
-        features=weights["embedding.features"],
-        characters=weights["embedding.characters"],
-        spelling=bilstm("spelling"),
-        stacks=[[bilstm(name) for name in stack] for stack in stacks(network)],
-        projections=[weights[name] for name in PROJECTIONS],
-        precision=precision,
-    )
 
 
 class Parser:
@@ -50,10 +34,15 @@ class Parser:
             *vocabulary.subtype_choices(relations),
         )
 
-    def parse(self, corpus: Corpus, threads: int = 1) -> tuple[Indices, Column]:
-        """The head and the relation of every word."""
-        heads, relations = self._engine.parse(self._number(corpus), threads)
-        return heads, Column(self._relations, relations)
+    def parse(self, corpus: Corpus, threads: int = 1) -> Corpus:
+        """The corpus with new heads and relations."""
+        return self._parse(corpus, threads, confidences=False)[0]
 
-    def score(self, gold: Corpus, threads: int = 1) -> Scores:
-        return score(gold, *self.parse(gold, threads))
+    def parse_with_confidence(self, corpus: Corpus, threads: int = 1) -> tuple[Corpus, Floats]:
+        """Also the probability that it gives to each word's head and label."""
+        return self._parse(corpus, threads, confidences=True)
+
+    def _parse(self, corpus: Corpus, threads: int, *, confidences: bool) -> tuple[Corpus, Floats]:
+        words = self._number(corpus)
+        heads, relations, sureness = self._engine.parse(words, threads, confidences=confidences)
+        return replace(corpus, heads=heads, relations=Column(self._relations, relations)), sureness

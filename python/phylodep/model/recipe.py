@@ -8,14 +8,17 @@ Size = Annotated[int, Meta(ge=1, le=4096)]
 Count = Annotated[int, Meta(ge=1, le=1_000_000)]
 Share = Annotated[float, Meta(ge=0, lt=1)]
 Amount = Annotated[float, Meta(ge=0, le=1e30)]
+Bits = Annotated[int, Meta(ge=1, le=24)]
+
+Part = Literal["parser", "tagger", "tokeniser"]
 
 
 class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     pass
 
 
-class Network(Settings, frozen=True, kw_only=True):
-    """All that parsing needs to know."""
+class Encoding(Settings, frozen=True, kw_only=True):
+    """The sizes of an encoder."""
 
     tag_size: Size
     feature_size: Size
@@ -23,6 +26,11 @@ class Network(Settings, frozen=True, kw_only=True):
     spelling_width: Size  # Of the character LSTM, in each direction.
     width: Size  # Of the sentence LSTMs, in each direction.
     layers: Annotated[int, Meta(ge=1, le=32)]
+
+
+class Network(Encoding, frozen=True, kw_only=True):
+    """All that parsing needs to know."""
+
     shared: bool  # One stack of LSTMs, or one for heads and one for dependents.
     scorer_width: Size
     reach: Annotated[int, Meta(ge=0, le=4096)]  # The longest distance that the scorer tells apart.
@@ -34,9 +42,7 @@ class Noise(Settings, frozen=True, kw_only=True):
 
     units: Share = 0  # Of every layer of the network.
     tags: Share = 0
-    merged_tags: Share = (
-        0  # Sentences in which two like tags become one, as some treebanks have it.
-    )
+    merged_tags: Share = 0  # Sentences in which two like tags become one.
     forms: Share = 0
     all_forms: Share = 0  # Sentences with no forms, as in an unknown script.
     bundles: Share = 0
@@ -53,12 +59,10 @@ class Budget(Settings, frozen=True, kw_only=True):
     min_stages: Count
 
 
-class Recipe(Settings, frozen=True, kw_only=True):
-    network: Network
-    loss: Literal["squared_hinge", "softmax"]
-    noise: Noise
+class Walk(Settings, frozen=True, kw_only=True):
+    """How any learner goes down the tree."""
+
     sampling: Literal["branch", "recursive", "language", "square_root"]
-    optimiser: Literal["adadelta", "adam"]
     rate: Amount  # Of a node with no parent.
     refining_rate: Amount
     batch: Count  # Sentences for each step, on average.
@@ -68,4 +72,36 @@ class Recipe(Settings, frozen=True, kw_only=True):
     dev_sentences: Count  # The paper's k'.
     fixed_dev: bool  # Draw a node's dev sentences once, not for each stage.
     validate_on_train: bool  # Where there is no dev set. Otherwise every stage is kept there.
-    average_path: bool  # Parse an unseen language with the mean weights of all its ancestors.
+    average_path: bool  # Give an unseen language the mean weights of all its ancestors.
+
+
+class TaggerRecipe(Walk, frozen=True, kw_only=True):
+    """The encoder's tags are word shapes here, and its features are hashed affixes."""
+
+    network: Encoding
+    affix_bits: Bits
+    noise: Noise
+
+
+class TokeniserRecipe(Walk, frozen=True, kw_only=True):
+    bits: Bits  # Its table has `2 ** bits` rows.
+
+
+class Recipe(Walk, frozen=True, kw_only=True):
+    """The parser's settings, with those of the parts that come before it."""
+
+    network: Network
+    loss: Literal["squared_hinge", "softmax"]
+    noise: Noise
+    optimiser: Literal["adadelta", "adam"]
+    tagger: TaggerRecipe | None
+    tokeniser: TokeniserRecipe | None
+
+    @property
+    def parts(self) -> dict[Part, Walk]:
+        named: dict[Part, Walk | None] = {
+            "parser": self,
+            "tagger": self.tagger,
+            "tokeniser": self.tokeniser,
+        }
+        return {part: walk for part, walk in named.items() if walk is not None}

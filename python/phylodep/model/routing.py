@@ -5,7 +5,7 @@ from typing import Literal
 
 from phylodep.errors import ModelError
 from phylodep.model.manifest import Manifest
-from phylodep.phylogeny.languages import NodeFinder
+from phylodep.phylogeny.languages import NodeFinder, is_language
 from phylodep.phylogeny.tree import Tree
 
 # Whether the model was trained on this very treebank, on others of its language, or on neither.
@@ -18,6 +18,7 @@ class Route:
     node: str  # Whose weights parse it.
     ancestor: str  # What the node is to the language: `ga` is `Celtic` to Breton.
     kind: Kind
+    is_borrowed: bool  # For an unseen language or a whole family, and so no language's own.
     note: str  # For the user, if the parser is not the language's own.
 
 
@@ -29,7 +30,7 @@ class Router:
         self._parsers = {
             covered: name
             for name, node in manifest.nodes.items()
-            if node.finished
+            if node.has("parser")
             for covered in node.stands_for
         }
         self._treebanks_below: dict[str, set[str]] = {node: set() for node in self._tree}
@@ -46,20 +47,27 @@ class Router:
             finished = ", ".join(dict.fromkeys(self._parsers.values())) or "none yet"
             raise ModelError(f"the model has no parser for {name}; its finished nodes: {finished}")
         node, kind = self._parsers[ancestor], self._kind(name, language)
+        is_family = bool(self._tree.children[language]) and not is_language(language)
+        is_borrowed = is_family or kind == "unseen-language"
         if ancestor == language:
-            return Route(language, node, ancestor, kind, "")
+            return Route(language, node, ancestor, kind, is_borrowed, "")
 
         reason = "has no training data" if kind == "unseen-language" else "has no finished parser"
         note = f"{language} {reason}, so it is parsed by its ancestor {ancestor}"
         if ancestor != node:
             note += f", which was trained on {node} alone"
-        if (
-            kind == "unseen-language"
-            and self._manifest.recipe.average_path
-            and self.path_to(node)[1:]
-        ):
+        if is_borrowed and self._manifest.recipe.average_path and self.path_to(node)[1:]:
             note += ", averaged with the ancestors above"
-        return Route(language, node, ancestor, kind, note)
+        return Route(language, node, ancestor, kind, is_borrowed, note)
+
+    def distinct_routes(self) -> list[Route]:
+        """One for each parser that a name can give, ancestors first."""
+        routes: dict[tuple[str, bool], Route] = {}
+        for route in map(self.route, self._parsers):
+            routes.setdefault((route.node, route.is_borrowed), route)
+        if not routes:
+            raise ModelError("the model has no finished parser yet")
+        return list(routes.values())
 
     def path_to(self, node: str) -> list[str]:
         """The trained nodes whose weights were handed down to this one, and itself."""
@@ -67,6 +75,9 @@ class Router:
         while (parent := self._manifest.nodes[path[0]].parent) is not None:
             path.insert(0, parent)
         return path
+
+    def treebanks_below(self, node: str) -> set[str]:
+        return self._treebanks_below[node]
 
     def treebanks_behind(self, node: str) -> set[str]:
         """Those that the node or one of its ancestors was trained on."""

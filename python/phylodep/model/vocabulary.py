@@ -9,8 +9,9 @@ import numpy as np
 from msgspec import Meta, Struct
 
 from phylodep.arrays import Indices, distinct, gather, indices, positions, starts_of
+from phylodep.characters import codes_of
 from phylodep.treebanks.corpus import Column, Corpus
-from phylodep.treebanks.scoring import label_of
+from phylodep.treebanks.scoring import features_of, label_of
 
 # Number 0 of the tags and characters is the unknown one, and of the features it stands for none.
 UNKNOWN = 0
@@ -40,7 +41,7 @@ class Vocabulary(Struct, frozen=True, forbid_unknown_fields=True):
         characters: Counter[str] = Counter()
         for corpus in corpora:
             tags.update(map(str.upper, corpus.tags.values))
-            features.update(*map(_features_of, corpus.bundles.values))
+            features.update(*map(features_of, corpus.bundles.values))
             relations.update(corpus.relations.values)
             characters.update(corpus.forms.composed().replace("\n", ""))
         labels = {label_of(relation) for relation in relations}
@@ -113,12 +114,12 @@ class Numberer:
         )
 
     def _number_bundle(self, bundle: str) -> list[int]:
-        known = _features_of(bundle) & self._features.keys()
+        known = features_of(bundle) & self._features.keys()
         return sorted(self._features[feature] for feature in known) or [UNKNOWN]
 
     def _number_forms(self, forms: Column) -> tuple[Indices, Indices]:
         """The starts and the characters of all the forms."""
-        codes = np.frombuffer(forms.composed().encode("utf-32-le"), dtype="<i4")
+        codes = codes_of(forms.composed())
         is_end = codes == ord("\n")
         lengths = np.diff(np.flatnonzero(is_end), prepend=-1) - 1
         characters = self._characters.take(codes[~is_end], mode="clip")
@@ -132,9 +133,3 @@ class Numberer:
 
 def _numbers(symbols: list[str]) -> dict[str, int]:
     return {symbol: number for number, symbol in enumerate(symbols)}
-
-
-def _features_of(bundle: str) -> set[str]:
-    features = {feature.strip() for feature in bundle.split("|")} - {"", "_"}
-    # ExtPos marks the head of every `fixed` arc, so it would give the answer away.
-    return {feature for feature in features if not feature.startswith("ExtPos=")}

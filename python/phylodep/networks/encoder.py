@@ -4,21 +4,21 @@ import dynet as dy
 import numpy as np
 
 from phylodep.arrays import distinct
-from phylodep.model.recipe import Network
+from phylodep.model.recipe import Encoding
 from phylodep.model.vocabulary import Words
-from phylodep.model.weights import PROJECTIONS, stacks
+from phylodep.model.weights import projections, stacks
 from phylodep.networks.lstm import BiLstm, Steps
 from phylodep.networks.parameters import Parameters, to_graph
 
 
 class Encoder:
-    def __init__(self, parameters: Parameters, network: Network, dropout: float) -> None:
+    def __init__(self, parameters: Parameters, network: Encoding, dropout: float) -> None:
         self._tags = parameters.table("embedding.tags")
         self._features = parameters.table("embedding.features")
         self._characters = parameters.table("embedding.characters")
         self._spelling = BiLstm(parameters, "spelling")
         self._stacks = [[BiLstm(parameters, name) for name in stack] for stack in stacks(network)]
-        self._projections = [parameters.dense(name) for name in PROJECTIONS]
+        self._projections = [parameters.dense(name) for name in projections(network)]
         self._dropout = dropout
 
     def __call__(self, words: Words) -> list[dy.Expression]:
@@ -52,7 +52,7 @@ class Encoder:
         used, features = distinct(words.features)
         sizes = np.diff(words.feature_starts)
         membership = np.zeros((len(sizes), len(used)), dtype=np.float32)
-        membership[np.repeat(np.arange(len(sizes)), sizes), features] = 1
+        np.add.at(membership, (np.repeat(np.arange(len(sizes)), sizes), features), 1)
         embeddings = dy.lookup_batch(self._features, used.tolist())
         return dy.reshape(embeddings, (*embeddings.dim()[0], len(used)), 1) * to_graph(membership)
 

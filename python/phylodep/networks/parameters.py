@@ -23,6 +23,12 @@ def from_graph(expression: dy.Expression) -> Floats:
     return _core.floats(expression.vec_value()).reshape(-1, expression.dim()[0][0])
 
 
+def with_gradient(expression: dy.Expression, gradient: Floats) -> dy.Expression:
+    """A number that gives the expression this gradient: their dot product."""
+    flat = dy.reshape(expression, (gradient.size,), 1)
+    return dy.dot_product(flat, to_graph(gradient.reshape(1, -1)))
+
+
 class Parameters:
     """Hands weights to DyNet on request. Those never requested pass through unchanged."""
 

@@ -7,12 +7,12 @@ import dynet as dy
 import numpy as np
 
 from phylodep import _core
-from phylodep.arrays import Floats, Indices, positions
+from phylodep.arrays import Indices, positions
 from phylodep.model.recipe import Recipe
 from phylodep.model.vocabulary import Vocabulary, Words
 from phylodep.model.weights import SCORER_PARTS
 from phylodep.networks.encoder import Encoder
-from phylodep.networks.parameters import Parameters, from_graph, to_graph
+from phylodep.networks.parameters import Parameters, from_graph, to_graph, with_gradient
 
 _FORBIDDEN = np.float32(-1e4)
 
@@ -54,9 +54,8 @@ class ParserNetwork:
             batch.heads,
             batch.labels,
         )
-        # The gradient of a dot product with a constant is that constant.
         inputs = [as_heads, as_dependents, *self._scorer]
-        terms = [_dot(*pair) for pair in zip(inputs, gradients, strict=True)]
+        terms = [with_gradient(*pair) for pair in zip(inputs, gradients, strict=True)]
         if (subtype_loss := self._subtype_loss(batch, as_heads, as_dependents)) is not None:
             terms.append(subtype_loss)
             loss += subtype_loss.scalar_value()
@@ -83,8 +82,3 @@ class ParserNetwork:
         mask = to_graph(np.where(rivals, np.float32(0), _FORBIDDEN))
         scores = weights * dy.concatenate([hidden, dy.ones(1, batch_size=len(words))]) + mask
         return dy.sum_batches(dy.pickneglogsoftmax_batch(scores, gold.tolist()))
-
-
-def _dot(expression: dy.Expression, constant: Floats) -> dy.Expression:
-    flat = dy.reshape(expression, (constant.size,), 1)
-    return dy.dot_product(flat, to_graph(constant.reshape(1, -1)))

@@ -2,11 +2,19 @@
 
 import difflib
 import re
+from collections.abc import Iterable
 from functools import cache
 from importlib import resources
 
 from phylodep.errors import InputError
+from phylodep.phylogeny.newick import family_tree
 from phylodep.phylogeny.tree import Tree
+
+# The languages that Schluter & Agić (2017) and de Lhoneux & Nivre (2016) chose to stand for UD.
+NAMED_SETS = {
+    "schluter-agic": ["pl", "it", "no", "cu", "sa", "cop", "he", "id", "nl"],
+    "de-lhoneux-nivre": ["cs", "zh", "fi", "en", "grc", "kk", "ta", "he"],
+}
 
 
 @cache
@@ -19,6 +27,22 @@ def language_names() -> dict[str, list[str]]:
 
 def is_language(node: str) -> bool:
     return node in language_names()
+
+
+def expand_names(names: str | Iterable[str]) -> list[str]:
+    """From a list or from text with commas. The name of a set gives its languages."""
+    given = [name.strip() for name in (names.split(",") if isinstance(names, str) else names)]
+    return [code for name in given if name for code in NAMED_SETS.get(name.lower(), [name])]
+
+
+@cache
+def _built_in() -> "NodeFinder":
+    return NodeFinder(family_tree())
+
+
+def language_of(name: str) -> str:
+    """UD's code for a language or a treebank. A name that UD lacks stays as it is."""
+    return node if (node := _built_in().get(name)) and is_language(node) else name
 
 
 def _folded(name: str) -> str:

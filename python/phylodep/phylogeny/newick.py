@@ -1,4 +1,4 @@
-"""Reads trees in Newick format, the built-in one among them."""
+"""Reads and writes trees in Newick format, the built-in one among them."""
 
 import itertools
 import os
@@ -33,6 +33,15 @@ def read_tree(tree: TreeLike) -> Tree:
         return _parse(Path(tree).read_text("utf-8-sig"), os.fspath(tree))
     except UnicodeDecodeError:
         raise InputError(f"{tree}: not UTF-8: save the file in that encoding") from None
+
+
+def to_newick(tree: Tree) -> str:
+    texts: dict[str, str] = {}
+    for node in reversed(tree.parents):
+        children = ",".join(texts.pop(child) for child in tree.children[node])
+        name = node if node.isalnum() else "'" + node.replace("'", "''") + "'"
+        texts[node] = f"({children}){name}" if children else name
+    return texts[tree.root] + ";\n"
 
 
 def _parse(text: str, source: str) -> Tree:

@@ -9,16 +9,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phylodep.errors import InputError
-from phylodep.model.model import Evaluation
+from phylodep.model.evaluation import SETTINGS, Evaluation
 from phylodep.model.routing import Kind
 from phylodep.report.table import Cell, Table
-from phylodep.treebanks.scoring import METRICS
+from phylodep.treebanks.scoring import METRICS, Scores
 
 # What `Model.evaluate` returns.
 Results = dict[str, Evaluation]
 
 _RESAMPLES = 1000
-_TITLES = {"uas": "UAS", "las": "LAS", "las_with_subtypes": "LAS subtypes"}
+_STARTS = {"tags": "gold tags", "words": "gold words", "text": "raw text"}
+# How many of the metrics are not settled by the gold input.
+_SHOWN = {"tags": 3, "words": 5, "text": 7}
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,10 @@ class Comparison:
     def __init__(self, results: Sequence[Results], against: Sequence[Results] = ()) -> None:
         if not results or any(other.keys() != results[0].keys() for other in results):
             raise InputError("the models do not all parse the same treebanks")
-        self._results = results
+        starts = {one.start for model in [*results, *against] for one in model.values()}
+        if len(starts) != 1:
+            raise InputError("the models were not all scored from the same start")
+        self._results, self._start = results, starts.pop()
         random = np.random.default_rng(0)
         self._differences = {
             code: _bootstrap([r[code] for r in results], [r[code] for r in against], random)
@@ -106,7 +111,7 @@ class Comparison:
             return dict(fields.pop("mean")) | fields
 
         return {
-            "setting": "gold words, tags and features",
+            "setting": SETTINGS[self._start],
             "models": len(self._results),
             "treebanks": {row.name: flat(row) for row in self.rows},
             "means": {row.kind: flat(row) for row in self.means},
@@ -116,19 +121,21 @@ class Comparison:
         """The rows of each kind together, and then their mean."""
         has_deviation = len(self._results) > 1
         table = Table(["treebank", "kind", "node", "sentences", "words", "seen in training"])
-        for metric in METRICS:
-            table.header += [_TITLES[metric], *[f"{_TITLES[metric]} sd"] * has_deviation]
+        metrics = list(METRICS)[: _SHOWN[self._start]]
+        for metric in metrics:
+            table.header += [METRICS[metric], *[f"{METRICS[metric]} sd"] * has_deviation]
         if self._differences:
             table.header += ["LAS gain", "95% low", "95% high"]
         for row in sorted(self.rows + self.means, key=lambda row: get_args(Kind).index(row.kind)):
             kind = f"{row.kind} on its test file" if row.trained_on_test and row.node else row.kind
             cells: list[Cell] = [row.name, kind, row.node, row.sentences, row.words]
             cells.append(row.seen_sentences)
-            for metric in METRICS:
+            for metric in metrics:
                 cells += [row.mean[metric], *([row.deviation[metric]] if row.deviation else [])]
             if self._differences:
                 cells += asdict(row.difference).values() if row.difference else [None] * 3
-            table.rows.append(cells)
+            table.rows.append([*cells, _STARTS[self._start]])
+        table.header.append("from")
         return table
 
 
@@ -139,9 +146,14 @@ def _bootstrap(
     lengths = ours[0].scores.lengths
     if not all(np.array_equal(other.scores.lengths, lengths) for other in ours + theirs):
         raise InputError("the models were not scored on the same sentences")
-    means = [
-        np.mean([one.scores.correct["las"] for one in side], axis=0) for side in (ours, theirs)
-    ]
+
+    def right(scores: Scores) -> NDArray[np.float64]:
+        """Scaled so that their share of the gold words is the F1."""
+        return np.multiply(
+            scores.correct["las"], 2 * scores.words / (scores.words + scores.system_words)
+        )
+
+    means = [np.mean([right(one.scores) for one in side], axis=0) for side in (ours, theirs)]
     gains = means[0] - means[1]
     differences = [gains.sum() / lengths.sum()]
     for _ in range(_RESAMPLES):

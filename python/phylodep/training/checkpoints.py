@@ -8,14 +8,17 @@ from pathlib import Path
 
 import numpy as np
 from filelock import FileLock, Timeout
-from numpy.typing import NDArray
 
 from phylodep.arrays import Weights
 from phylodep.errors import ModelError
 from phylodep.files import PARTIAL_SUFFIX
 from phylodep.model.folder import ModelFolder
-from phylodep.model.manifest import Manifest
+from phylodep.model.manifest import Manifest, Training
+from phylodep.model.recipe import Part
+from phylodep.tokeniser.multiwords import learn_expansions
 from phylodep.training.walk import Outcome
+from phylodep.treebanks.corpus import Corpus
+from phylodep.treebanks.surface import Tokens
 
 log = logging.getLogger(__name__)
 
@@ -28,29 +31,28 @@ class Checkpoints:
         self._folder = folder
         self.manifest = manifest
 
-    def weights(self, node: str) -> Weights:
-        return self._folder.read_weights(self.manifest, node)
+    def weights(self, node: str, part: Part) -> Weights:
+        return self._folder.read_weights(self.manifest, node, part)
 
-    def save(self, name: str, outcome: Outcome, *, finished: bool) -> None:
-        node = self.manifest.nodes[name]
-        node.weights = self._folder.write_arrays(outcome.weights)
-        node.history, node.finished = outcome.history, finished
-        if finished and not any(stage.kept for stage in node.history):
-            log.warning("%s diverged in every stage, and keeps the weights it began with", name)
+    def save(self, node: str, part: Part, outcome: Outcome, *, finished: bool) -> None:
+        digest = self._folder.write_arrays(outcome.weights)
+        self.manifest.nodes[node].parts[part] = Training(outcome.history, digest, finished)
+        if finished and not any(stage.kept for stage in outcome.history):
+            log.warning("%s diverged in every stage, and its %s is as it began", node, part)
         self._commit()
 
-    def save_sentence_hashes(self, hashes: Mapping[str, NDArray[np.uint64]]) -> None:
+    def save_tables(self, corpora: Mapping[str, Corpus]) -> None:
+        """What is counted from each training set, and not trained."""
+        hashes = {code: np.unique(corpus.sentence_hashes()) for code, corpus in corpora.items()}
+        expansions = {code: learn_expansions(Tokens(corpus)) for code, corpus in corpora.items()}
         self.manifest.sentence_hashes = self._folder.write_arrays(hashes)
+        self.manifest.expansions = self._folder.write_expansions(expansions)
         self._commit()
 
     def _commit(self) -> None:
         """Writes the manifest, then removes older weights and what a killed run left."""
         self._folder.write_manifest(self.manifest)
-        digests = [
-            self.manifest.sentence_hashes,
-            *(n.weights for n in self.manifest.nodes.values()),
-        ]
-        in_use = {self._folder.arrays_path(digest) for digest in digests if digest}
+        in_use = set(map(self._folder.arrays_path, self.manifest.digests))
         for path in self._folder.path.iterdir():
             if _OWN_FILE.fullmatch(path.name) and path not in in_use:
                 path.unlink()

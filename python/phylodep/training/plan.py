@@ -2,19 +2,25 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from functools import partial
 
 import numpy as np
 
 from phylodep.errors import InputError
-from phylodep.model.manifest import Manifest, Node, TreebankRecord
-from phylodep.model.recipe import Recipe
+from phylodep.model.manifest import Manifest, Node, Training, TreebankRecord
+from phylodep.model.recipe import Part, Recipe, TaggerRecipe, TokeniserRecipe
 from phylodep.model.vocabulary import Vocabulary
 from phylodep.phylogeny.languages import NodeFinder, is_language
 from phylodep.phylogeny.sampler import TreeSampler
 from phylodep.phylogeny.tree import Tree
+from phylodep.tokeniser.boundaries import scripts_taught_by
 from phylodep.training.data import TrainingSet
-from phylodep.training.walk import Lesson, Schedule, derive_seed
+from phylodep.training.learners.parser import ParserLearner
+from phylodep.training.learners.tagger import TaggerLearner
+from phylodep.training.learners.tokeniser import TokeniserLearner
+from phylodep.training.walk import Learner, Lesson, Schedule, derive_seed
 from phylodep.treebanks.corpus import Corpus
+from phylodep.treebanks.scoring import features_of
 
 
 def place(tree: Tree, codes: Iterable[str]) -> dict[str, str]:
@@ -60,7 +66,6 @@ class Plan:
             vocabulary=Vocabulary.of(data.train for data in sets.values()),
             nodes=self._nodes(independent),
         )
-        self.schedules = {name: self._schedule(name) for name in self.manifest.nodes}
 
     def nodes_for(self, only: Iterable[str] | None) -> list[str]:
         """The nodes on the paths to some languages, ancestors first. A family means all of it."""
@@ -78,8 +83,24 @@ class Plan:
             wanted |= found
         return [node for node in nodes if node in wanted]
 
-    def lessons(self, node: str, stages: range) -> list[Lesson]:
-        schedule, recipe = self.schedules[node], self._recipe
+    def learner(self, node: str, part: Part) -> Learner:
+        recipe, vocabulary = self._recipe.parts[part], self.manifest.vocabulary
+        if isinstance(recipe, TokeniserRecipe):
+            return TokeniserLearner(recipe)
+        if isinstance(recipe, TaggerRecipe):
+            leaves = self._pruned.leaves(node)
+            records = [record for record in self.manifest.data.values() if record.leaf in leaves]
+            return TaggerLearner(recipe, vocabulary, {f for r in records for f in r.features})
+        return ParserLearner(self._recipe, vocabulary, self.manifest.nodes[node].relations)
+
+    def schedule(self, node: str, part: Part) -> Schedule:
+        sentences = sum(len(self._sets[leaf].train) for leaf in self._pruned.leaves(node))
+        is_root = self.manifest.nodes[node].parent is None
+        recipe = self._recipe.parts[part]
+        return Schedule.of(recipe, sentences, is_root=is_root, is_leaf=node in self._sets)
+
+    def lessons(self, node: str, part: Part, stages: range) -> list[Lesson]:
+        schedule, recipe = self.schedule(node, part), self._recipe.parts[part]
         below = {leaf: self._sets[leaf] for leaf in self._pruned.leaves(node)}
         train = {leaf: data.train for leaf, data in below.items()}
         dev = {
@@ -87,27 +108,36 @@ class Plan:
             for leaf, data in below.items()
         }
 
+        draw = partial(self._sample, node, recipe.sampling)
+
         def dev_sample(stage: int) -> Corpus | None:
             seed = derive_seed(self._seed, node, "dev", stage)
-            return self._sample(node, dev, recipe.dev_sentences, seed, repeats=not recipe.fixed_dev)
+            return draw(dev, recipe.dev_sentences, seed, repeats=not recipe.fixed_dev)
 
         fixed_dev = dev_sample(0) if recipe.fixed_dev else None
         lessons = []
         for stage in stages:
             seed = derive_seed(self._seed, node, stage)
-            sample = self._sample(node, train, schedule.stage_sentences, seed, repeats=True)
+            sample = draw(train, schedule.stage_sentences, seed, repeats=True)
             assert sample is not None
             validation = fixed_dev if recipe.fixed_dev else dev_sample(stage)
             lessons.append(Lesson(seed, sample, validation, schedule.rates(stage)))
         return lessons
 
     def _sample(
-        self, node: str, corpora: dict[str, Corpus], count: int, seed: int, *, repeats: bool
+        self,
+        node: str,
+        scheme: str,
+        corpora: dict[str, Corpus],
+        count: int,
+        seed: int,
+        *,
+        repeats: bool,
     ) -> Corpus | None:
         sizes = {leaf: len(corpus) for leaf, corpus in corpora.items()}
         if not any(sizes.values()):
             return None
-        sampler = TreeSampler(self._pruned, sizes, seed, self._recipe.sampling)
+        sampler = TreeSampler(self._pruned, sizes, seed, scheme)
         return Corpus.join(
             [
                 corpora[leaf].take(sentences if repeats else np.unique(sentences))
@@ -116,11 +146,15 @@ class Plan:
         )
 
     def _nodes(self, independent: bool) -> dict[str, Node]:
-        if independent:
-            return {leaf: Node(None, [leaf], self._relations(leaf)) for leaf in self._sets}
+        chains = [[leaf] for leaf in self._sets] if independent else self._pruned.chains()
         return {
-            chain[-1]: Node(self._pruned.parents[chain[0]], chain, self._relations(chain[-1]))
-            for chain in self._pruned.chains()
+            chain[-1]: Node(
+                parent=None if independent else self._pruned.parents[chain[0]],
+                stands_for=chain,
+                relations=self._relations(chain[-1]),
+                parts={part: Training() for part in self._recipe.parts},
+            )
+            for chain in chains
         }
 
     def _relations(self, node: str) -> list[str]:
@@ -128,11 +162,6 @@ class Plan:
             return []
         corpora = [self._sets[leaf].train for leaf in self._pruned.leaves(node)]
         return sorted({name for corpus in corpora for name in corpus.relations.values})
-
-    def _schedule(self, node: str) -> Schedule:
-        sentences = sum(len(self._sets[leaf].train) for leaf in self._pruned.leaves(node))
-        is_root = self.manifest.nodes[node].parent is None
-        return Schedule.of(self._recipe, sentences, is_root=is_root, is_leaf=node in self._sets)
 
 
 def _record(leaf: str, data: TrainingSet) -> TreebankRecord:
@@ -143,4 +172,6 @@ def _record(leaf: str, data: TrainingSet) -> TreebankRecord:
         dev_sentences=len(data.dev),
         trained_on_test=data.is_test_data,
         digest=f"{data.train.digest()[:32]}-{data.dev.digest()[:32]}",
+        features=sorted(set().union(*map(features_of, data.train.bundles.values))),
+        scripts=scripts_taught_by(data.train),
     )

@@ -1,25 +1,23 @@
 """`phylodep.train`."""
 
-import operator
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
-
-import numpy as np
 
 from phylodep.errors import InputError
 from phylodep.files import StrPath
 from phylodep.model.folder import ModelFolder
 from phylodep.model.model import Model
-from phylodep.model.recipe import Recipe
-from phylodep.phylogeny.languages import NodeFinder
+from phylodep.model.recipe import Part, Recipe
+from phylodep.phylogeny.languages import NodeFinder, expand_names
 from phylodep.phylogeny.newick import TreeLike, read_tree
 from phylodep.phylogeny.tree import Tree
 from phylodep.training.checkpoints import check_output, claim
 from phylodep.training.data import read_training_sets
-from phylodep.training.parser_learner import ParserLearner
+from phylodep.training.jobs import jobs_of
 from phylodep.training.plan import Plan, place
 from phylodep.training.recipes import choose_recipe
 from phylodep.training.scheduler import Progress, Scheduler
+from phylodep.training.walk import checked_seed
 from phylodep.training.workers import open_workers
 from phylodep.treebanks.discovery import Data, Treebank, find_treebanks
 
@@ -34,6 +32,7 @@ def train(
     tree: TreeLike = None,
     recipe: str | Recipe = "default",
     independent: bool = False,
+    parser_only: bool = False,
     seed: int = 0,
     jobs: int | None = None,
     scheduler: str | None = None,
@@ -43,7 +42,7 @@ def train(
     keep_textless: bool = False,
     progress: Callable[[Progress], None] | None = None,
 ) -> Model:
-    """Trains a parser for each node of the family tree. The same call again resumes.
+    """Trains a parser, a tagger and a tokeniser at each node. The same call again resumes.
 
     Args:
         data: A UD release, treebank folders or CoNLL-U files, or a mapping from language to files.
@@ -52,6 +51,7 @@ def train(
         tree: A Newick file or string, in place of the built-in tree.
         recipe: "default", "paper" or a `Recipe`.
         independent: Train each treebank alone, from scratch.
+        parser_only: Train no taggers or tokenisers. A later call may add them.
         seed: The same seed gives the same weights, however the work is spread.
         jobs: How many nodes train at once. By default, one on each core.
         scheduler: The address of a Dask scheduler to train on.
@@ -64,35 +64,23 @@ def train(
     folder = ModelFolder(out)
     check_output(folder)
     settings, families, treebanks = choose_recipe(recipe), read_tree(tree), find_treebanks(data)
-    if not 0 <= operator.index(seed) < 2**63:
-        raise InputError("the seed must be a whole number from 0 to 2^63 - 1")
+    seed = checked_seed(seed)
     place(families, (treebank.code for treebank in treebanks))
     sets = read_training_sets(
         treebanks,
-        train_on_test=_test_only(treebanks, families, _split(train_on_test)),
+        train_on_test=_test_only(treebanks, families, expand_names(train_on_test)),
         keep_textless=keep_textless,
         skip_bad=skip_bad,
     )
-    plan = Plan(sets, families, settings, int(seed), bool(independent))
-    if not (nodes := plan.nodes_for(None if only is None else _split(only))):
+    plan = Plan(sets, families, settings, seed, bool(independent))
+    if not (nodes := plan.nodes_for(None if only is None else expand_names(only))):
         raise InputError("--only names no language")
 
-    def learner_for(node: str) -> ParserLearner:
-        return ParserLearner(
-            settings, plan.manifest.vocabulary, plan.manifest.nodes[node].relations
-        )
-
+    parts: list[Part] = ["parser"] if parser_only else list(settings.parts)
     with open_workers(jobs, scheduler, executor) as workers, claim(folder, plan.manifest) as saved:
-        saved.save_sentence_hashes(
-            {code: np.unique(data.train.sentence_hashes()) for code, data in sets.items()}
-        )
-        Scheduler(plan, nodes, learner_for, saved).run(workers, progress or (lambda _: None))
+        saved.save_tables({code: data.train for code, data in sets.items()})
+        Scheduler(jobs_of(plan, saved, nodes, parts)).run(workers, progress)
     return Model(out)
-
-
-def _split(names: Names) -> list[str]:
-    names = names.split(",") if isinstance(names, str) else names
-    return [name.strip() for name in names if name.strip()]
 
 
 def _test_only(treebanks: list[Treebank], tree: Tree, names: list[str]) -> set[str]:

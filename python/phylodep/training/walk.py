@@ -8,15 +8,23 @@ the same weights however it is cut into tasks, spread over workers or interrupte
 import hashlib
 import itertools
 import math
+import operator
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from phylodep.arrays import Weights
+from phylodep.errors import InputError
 from phylodep.model.manifest import Stage
-from phylodep.model.recipe import Recipe
+from phylodep.model.recipe import Walk
 from phylodep.treebanks.corpus import Corpus
+
+
+def checked_seed(seed: int) -> int:
+    if not 0 <= operator.index(seed) < 2**63:
+        raise InputError("the seed must be a whole number from 0 to 2^63 - 1")
+    return int(seed)
 
 
 def derive_seed(*parts: int | str) -> int:
@@ -52,7 +60,7 @@ class Schedule:
     reboots: int
 
     @staticmethod
-    def of(recipe: Recipe, sentences: int, *, is_root: bool, is_leaf: bool) -> "Schedule":
+    def of(recipe: Walk, sentences: int, *, is_root: bool, is_leaf: bool) -> "Schedule":
         rate = recipe.rate if is_root else recipe.refining_rate
         if (budget := recipe.budget) is None:
             return Schedule(recipe.stage_steps * recipe.batch, None, rate, recipe.reboots)

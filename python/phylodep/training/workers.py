@@ -62,7 +62,9 @@ def _dask_workers(address: str, jobs: int | None, run: str) -> Iterator[Workers]
     try:
         from distributed import Client
     except ImportError:
-        raise InputError("--scheduler needs Dask: pip install 'phylodep[cluster]'") from None
+        raise InputError(
+            "--scheduler needs Dask: pip install '.[cluster]' in phylodep's folder"
+        ) from None
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:

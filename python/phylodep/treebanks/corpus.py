@@ -22,6 +22,9 @@ class Column(NamedTuple):
     values: list[str]
     indices: Indices
 
+    def at(self, word: int) -> str:
+        return self.values[int(self.indices[word])]
+
     def take(self, words: Indices) -> "Column":
         kept, renumbered = distinct(self.indices[words])
         return Column([self.values[value] for value in kept.tolist()], renumbered)
@@ -45,7 +48,7 @@ class Column(NamedTuple):
 
 @dataclass(frozen=True)
 class Corpus:
-    """Sentences laid end to end. `heads` and `relations` are empty if trees were not read."""
+    """Sentences laid end to end. The fields from `heads` on are empty if trees were not read."""
 
     starts: Indices
     forms: Column
@@ -53,6 +56,8 @@ class Corpus:
     bundles: Column  # The whole FEATS field.
     heads: Indices
     relations: Column
+    multiwords: Column  # The form of the multiword token that a word begins.
+    gaps: NDArray[np.uint8]  # After each word; treebanks.surface names them.
 
     @staticmethod
     def of(document: _core.Document) -> "Corpus":
@@ -63,6 +68,8 @@ class Corpus:
             Column(*document.bundles),
             document.heads,
             Column(*document.relations),
+            Column(*document.multiwords),
+            document.gaps,
         )
 
     @staticmethod
@@ -76,6 +83,8 @@ class Corpus:
             Column.join([part.bundles for part in parts]),
             np.concatenate([_NO_ITEMS, *(part.heads for part in parts)]),
             Column.join([part.relations for part in parts]),
+            Column.join([part.multiwords for part in parts]),
+            np.concatenate([np.zeros(0, np.uint8), *(part.gaps for part in parts)]),
         )
 
     def __len__(self) -> int:
@@ -90,21 +99,24 @@ class Corpus:
         return np.diff(self.starts)
 
     def take(self, sentences: Indices) -> "Corpus":
-        """The given sentences with their trees, in that order, repeats included."""
+        """The given sentences, in that order, repeats included."""
         starts, words = gather(self.starts, sentences)
+        annotated = words if len(self.heads) else _NO_ITEMS
         return Corpus(
             starts,
             self.forms.take(words),
             self.tags.take(words),
             self.bundles.take(words),
-            self.heads[words],
-            self.relations.take(words),
+            self.heads[annotated],
+            self.relations.take(annotated),
+            self.multiwords.take(annotated),
+            self.gaps[annotated],
         )
 
     def digest(self) -> str:
         """Identifies all that training reads, however the files were saved or split."""
-        digest = hashlib.sha256(self.starts.tobytes() + self.heads.tobytes())
-        for column in (self.forms, self.tags, self.bundles, self.relations):
+        digest = hashlib.sha256(self.starts.tobytes() + self.heads.tobytes() + self.gaps.tobytes())
+        for column in (self.forms, self.tags, self.bundles, self.relations, self.multiwords):
             digest.update(column.composed().encode() + column.indices.tobytes())
         return digest.hexdigest()
 

@@ -2,7 +2,9 @@
 
 import gzip
 import io
+import logging
 import os
+import re
 import sys
 import zlib
 from collections.abc import Callable, Iterator
@@ -17,9 +19,14 @@ from phylodep.errors import InputError
 from phylodep.files import StrPath
 from phylodep.treebanks.corpus import Corpus
 
+log = logging.getLogger(__name__)
+
 # In characters. A block is some 15,000 words: enough to share the work on repeated forms.
 _BLOCK = 1 << 20
 _LONGEST_SENTENCE = 1 << 24
+
+_LIKE_WORD_LINE = re.compile(r"^[\d.-]+(\t.*\t| .* _( |$))", re.MULTILINE)
+_NEITHER_BLANK_NOR_COMMENT = re.compile(r"^(?!#\s|#?[ \t]*$)", re.MULTILINE)
 
 
 class Problem(NamedTuple):
@@ -37,6 +44,16 @@ def refuse(problem: Problem) -> None:
     raise InputError(str(problem))
 
 
+def skip(problem: Problem) -> None:
+    log.warning("%s; skipped", problem)
+
+
+def is_conllu(text: str) -> bool:
+    """Broken CoNLL-U counts, as it must get its message and not be taken for sentences."""
+    lines = text[:_BLOCK].replace("\r", "\n").replace("\ufeff", "")
+    return bool(_LIKE_WORD_LINE.search(lines) or not _NEITHER_BLANK_NOR_COMMENT.search(lines))
+
+
 @dataclass(frozen=True)
 class Source:
     """A text, with the name that messages call it by."""
@@ -45,8 +62,8 @@ class Source:
     stream: TextIO
 
     @classmethod
-    def from_text(cls, text: str) -> Self:
-        return cls("<text>", io.StringIO(text, newline=None))
+    def from_text(cls, text: str, name: str = "<text>") -> Self:
+        return cls(name, io.StringIO(text, newline=None))
 
     @classmethod
     @contextmanager
@@ -81,6 +98,14 @@ class Source:
                 refuse(Problem(self.name, document.next_line - 1, cause))
             line = document.next_line
             yield document
+
+    def blocks(self, size: int) -> Iterator[str]:
+        """Yields plain text, so many characters at a time."""
+        line = 1
+        while block := self.stream.read(size):
+            self._encode(block, line)
+            line += block.count("\n")
+            yield block
 
     def _rest_of_sentence(self) -> str:
         lines = [self.stream.readline(_LONGEST_SENTENCE)]

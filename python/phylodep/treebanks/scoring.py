@@ -1,18 +1,37 @@
-"""Attachment scores, as the CoNLL 2018 shared task defines them."""
+"""Scores as the CoNLL 2018 shared task defines them."""
 
+import itertools
+import operator
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from phylodep.arrays import Indices
+from phylodep.arrays import Indices, indices, positions
 from phylodep.errors import InputError
 from phylodep.files import StrPath
 from phylodep.treebanks.corpus import Column, Corpus
 from phylodep.treebanks.reader import Source
+from phylodep.treebanks.surface import Tokens, align, visible
 
-METRICS = ("uas", "las", "las_with_subtypes")
+METRICS = {
+    "uas": "UAS",
+    "las": "LAS",
+    "las_with_subtypes": "LAS subtypes",
+    "upos": "UPOS",
+    "features": "features",
+    "word_f1": "word F1",
+    "sentence_f1": "sentence F1",
+}
+
+# The features that the shared task scores.
+_UNIVERSAL = frozenset(
+    {"Abbr", "Animacy", "Aspect", "Case", "Definite", "Degree", "Evident", "Foreign", "Gender"}
+    | {"Mood", "NumType", "Number", "Person", "Polarity", "Polite", "Poss", "PronType", "Reflex"}
+    | {"Tense", "VerbForm", "Voice"}
+)
 
 
 def label_of(relation: str) -> str:
@@ -20,12 +39,25 @@ def label_of(relation: str) -> str:
     return relation.partition(":")[0]
 
 
+def attribute_of(feature: str) -> str:
+    """A feature without its value."""
+    return feature.partition("=")[0]
+
+
+def features_of(bundle: str) -> set[str]:
+    features = {feature.strip() for feature in bundle.split("|")} - {"", "_"}
+    # ExtPos marks the head of every `fixed` arc, so it would give the answer away.
+    return {feature for feature in features if attribute_of(feature) != "ExtPos"}
+
+
 @dataclass(frozen=True, eq=False)
 class Scores:
-    """Percentages of all words, punctuation included. `las` ignores subtypes."""
+    """F1 in percent, which with gold words is accuracy. Punctuation counts."""
 
     lengths: Indices = field(repr=False)
     correct: dict[str, NDArray[np.int64]] = field(repr=False)  # By metric, for each sentence.
+    system_words: int
+    system_sentences: int
 
     @property
     def sentences(self) -> int:
@@ -41,6 +73,7 @@ class Scores:
 
     @property
     def las(self) -> float:
+        """Subtypes are ignored."""
         return self.percent("las")
 
     @property
@@ -48,7 +81,14 @@ class Scores:
         return self.percent("las_with_subtypes")
 
     def percent(self, metric: str) -> float:
-        return 100 * (int(self.correct[metric].sum()) / self.words)
+        """Of any of `METRICS`."""
+        by_sentence = metric == "sentence_f1"
+        both = (
+            self.sentences + self.system_sentences
+            if by_sentence
+            else self.words + self.system_words
+        )
+        return 100 * (2 * int(self.correct[metric].sum()) / both)
 
     def as_dict(self) -> dict[str, float]:
         sizes = {"sentences": self.sentences, "words": self.words}
@@ -58,32 +98,82 @@ class Scores:
         return f"Scores(uas={self.uas:.2f}, las={self.las:.2f}, words={self.words})"
 
 
-def score(gold: Corpus, heads: Indices, relations: Column) -> Scores:
-    """Scores predictions for the words of `gold`."""
-    both = Column.join([gold.relations, relations])
-    labels = Column.join([Column([label_of(name) for name in both.values], both.indices)])
-    attached = gold.heads == heads
-    right = (attached, attached & _halves_agree(labels), attached & _halves_agree(both))
-    by_sentence = [np.add.reduceat(words, gold.starts[:-1], dtype=np.int64) for words in right]
-    return Scores(gold.lengths, dict(zip(METRICS, by_sentence, strict=True)))
+def score(gold: Corpus, system: Corpus) -> Scores:
+    """Scores predictions for the very words of `gold`."""
+    return _score(gold, system, indices(np.arange(gold.words)), np.ones(len(gold), dtype=np.bool_))
+
+
+def score_aligned(gold: Corpus, system: Corpus) -> Scores:
+    """Scores predictions for the text of `gold`, however they have split it."""
+    expected, found = Tokens(gold), Tokens(system)
+    sentences = same_spans(expected.sentence_starts, found.sentence_starts)
+    return _score(gold, system, align(expected, found), sentences)
+
+
+def same_spans(gold_starts: Indices, system_starts: Indices) -> NDArray[np.bool_]:
+    """Whether each of the gold spans, which are laid end to end, is one of the system's."""
+    places = np.searchsorted(system_starts, gold_starts)
+    is_shared = system_starts.take(places, mode="clip") == gold_starts
+    return np.where(np.diff(places) == 1, is_shared[:-1] & is_shared[1:], False)
 
 
 def evaluate(gold: StrPath, system: StrPath) -> Scores:
-    """Scores the trees of one CoNLL-U file against those of another with the same words."""
+    """Scores the trees of one CoNLL-U file against those of another with the same words or text."""
     (expected, gold_lines), (found, system_lines) = _read(gold), _read(system)
-    sentence = _first_difference(expected, found)
-    if sentence is not None:
-        places = [
-            f"{path}:{lines[sentence]}" if sentence < len(lines) else f"the end of {path}"
-            for path, lines in ((system, system_lines), (gold, gold_lines))
-        ]
-        raise InputError(f"{places[0]}: the words differ from those at {places[1]}")
-    return score(expected, found.heads, found.relations)
+    if np.array_equal(expected.sentence_hashes(), found.sentence_hashes()):
+        return score(expected, found)
+    texts = [visible(Tokens(corpus).text()) for corpus in (expected, found)]
+    if texts[0] == texts[1]:
+        return score_aligned(expected, found)
+
+    agreed = sum(1 for _ in itertools.takewhile(bool, map(operator.eq, *texts)))
+
+    def place(path: StrPath, corpus: Corpus, lines: list[int]) -> str:
+        sentence = np.searchsorted(Tokens(corpus).sentence_starts[1:], agreed, side="right")
+        return f"{path}:{lines[sentence]}" if sentence < len(lines) else f"the end of {path}"
+
+    ours, theirs = place(system, found, system_lines), place(gold, expected, gold_lines)
+    raise InputError(f"{ours}: the text differs from that at {theirs}")
 
 
-def _halves_agree(column: Column) -> NDArray[np.bool_]:
-    first, second = np.split(column.indices, 2)
-    return np.equal(first, second)
+def _score(gold: Corpus, system: Corpus, matches: Indices, sentences: NDArray[np.bool_]) -> Scores:
+    """`matches` gives each gold word's counterpart, or -1."""
+    is_found = matches >= 0
+
+    def agree(expected: Column, found: Column, key: Callable[[str], object]) -> NDArray[np.bool_]:
+        numbers: dict[object, int] = {}
+        first, second = (
+            column.map(lambda value: numbers.setdefault(key(value), len(numbers)))
+            for column in (expected, found)
+        )
+        return np.where(is_found, first == second[matches], False)
+
+    is_root, has_root = gold.heads == 0, system.heads[matches] == 0
+    has_head = matches[_head_words(gold)] == _head_words(system)[matches]
+    attached = is_found & np.where(is_root, has_root, has_head & ~has_root)
+    by_word = {
+        "uas": attached,
+        "las": attached & agree(gold.relations, system.relations, label_of),
+        "las_with_subtypes": attached & agree(gold.relations, system.relations, str),
+        "upos": agree(gold.tags, system.tags, str.upper),
+        "features": agree(gold.bundles, system.bundles, _universal_features),
+        "word_f1": is_found,
+    }
+    correct = {
+        metric: np.add.reduceat(words, gold.starts[:-1], dtype=np.int64)
+        for metric, words in by_word.items()
+    }
+    correct["sentence_f1"] = sentences.astype(np.int64)
+    return Scores(gold.lengths, correct, system.words, len(system))
+
+
+def _head_words(corpus: Corpus) -> Indices:
+    """Heads as places in the whole corpus. Those of the root words mean nothing."""
+    return indices(np.arange(corpus.words) - positions(corpus.starts) + corpus.heads - 1)
+
+
+def _universal_features(bundle: str) -> frozenset[str]:
+    return frozenset(name for name in features_of(bundle) if attribute_of(name) in _UNIVERSAL)
 
 
 def _read(path: StrPath) -> tuple[Corpus, list[int]]:
@@ -95,13 +185,3 @@ def _read(path: StrPath) -> tuple[Corpus, list[int]]:
     if not lines:
         raise InputError(f"{Path(path)}: no sentences to score")
     return Corpus.join(parts), lines
-
-
-def _first_difference(first: Corpus, second: Corpus) -> int | None:
-    shared = min(len(first), len(second))
-    differing = np.flatnonzero(
-        first.sentence_hashes()[:shared] != second.sentence_hashes()[:shared]
-    )
-    if len(differing):
-        return int(differing[0])
-    return None if len(first) == len(second) else shared

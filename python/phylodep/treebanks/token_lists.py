@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from copy import deepcopy
 
 from conllu import Token, TokenList
+from conllu.parser import parse_comment_line, parse_dict_value
 from conllu.serializer import serialize_field
 
 from phylodep.errors import InputError
@@ -40,15 +41,21 @@ def _to_text(sentences: Sequence[TokenList]) -> str:
 
 
 def _with_trees(sentences: Iterable[TokenList], parsed: str) -> list[TokenList]:
-    """Copies of the sentences, with the arcs that the parser added to their text."""
+    """Copies of the sentences, with what was added to their text."""
     copies = []
     for sentence, block in zip(sentences, parsed.split("\n\n"), strict=False):
         tokens = [
             Token({name: _copy(value) for name, value in token.items()}) for token in sentence
         ]
         copy = TokenList(tokens, deepcopy(sentence.metadata), sentence.default_fields)
-        for word, line in zip(_words(copy), block.split("\n"), strict=True):
-            head, relation = line.split("\t")[6:8]
+        lines = block.split("\n")
+        is_tagged = lines[0].startswith("#")
+        if is_tagged:
+            copy.metadata.update(parse_comment_line(lines.pop(0)))
+        for word, line in zip(_words(copy), lines, strict=True):
+            _, _, _, tag, _, features, head, relation, _, _ = line.split("\t")
+            if is_tagged:
+                word["upos"], word["feats"] = tag, parse_dict_value(features)
             word["head"], word["deprel"] = (None, None) if head == "_" else (int(head), relation)
         copies.append(copy)
     return copies

@@ -1,5 +1,7 @@
 """Hides parts of the training input, so that the parser copes where they are missing or differ."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -20,7 +22,14 @@ _MERGERS = [
 ]
 
 
-def add_noise(words: Words, noise: Noise, tags: list[str], random: np.random.Generator) -> Words:
+def add_noise(
+    words: Words,
+    noise: Noise,
+    tags: list[str],
+    random: np.random.Generator,
+    describe: Callable[[Words], Words] = lambda words: words,
+) -> Words:
+    """`describe` may derive new features from the forms, once those have been hidden."""
     lengths = np.diff(words.starts)
 
     def by_word(share: float) -> NDArray[np.bool_]:
@@ -37,7 +46,7 @@ def add_noise(words: Words, noise: Noise, tags: list[str], random: np.random.Gen
     noisy_tags[by_word(noise.tags)] = UNKNOWN
 
     words = words._replace(tags=noisy_tags)
-    words = _hide_forms(words, by_word(noise.forms) | by_sentence(noise.all_forms))
+    words = describe(_hide_forms(words, by_word(noise.forms) | by_sentence(noise.all_forms)))
     return _hide_bundles(words, by_word(noise.bundles) | by_sentence(noise.all_bundles))
 
 

@@ -1,0 +1,96 @@
+"""What Unicode says of a character, which holds also for one that training never saw."""
+
+import re
+import sys
+import unicodedata
+from collections.abc import Callable
+from enum import IntEnum
+
+import numpy as np
+
+from phylodep.arrays import Indices
+
+# Named by the first word of their letters' names.
+UNSPACED_SCRIPTS = frozenset(
+    {"BALINESE", "BOPOMOFO", "BUGINESE", "CJK", "HIRAGANA", "JAVANESE", "KATAKANA", "KHMER"}
+    | {"LAO", "MYANMAR", "NEW", "TAI", "THAI", "TIBETAN", "YI"}  # NEW is New Tai Lue.
+)
+
+_ENDS_SENTENCE = re.compile(
+    r"(?<!INVERTED )(FULL STOP|(QUESTION|EXCLAMATION) MARK|DANDA|ELLIPSIS)$"
+)
+_VARIANT = re.compile(r"^(HALF|FULL)WIDTH ")
+
+
+class Kind(IntEnum):
+    """Stored weights depend on these numbers."""
+
+    LOWER = 0
+    UPPER = 1
+    UNCASED = 2
+    UNSPACED = 3  # A letter of a script that puts no spaces between words.
+    MARK = 4  # Belongs to the character before it.
+    DIGIT = 5
+    STOP = 6
+    OPENING = 7
+    CLOSING = 8
+    DASH = 9
+    PUNCTUATION = 10
+    SYMBOL = 11
+    SPACE = 12
+
+
+_KINDS = {
+    **dict.fromkeys(["Lu", "Lt"], Kind.UPPER),
+    **dict.fromkeys(["Lo", "Lm"], Kind.UNCASED),
+    **dict.fromkeys(["Mn", "Mc", "Me", "Cf"], Kind.MARK),
+    **dict.fromkeys(["Nd", "Nl", "No"], Kind.DIGIT),
+    **dict.fromkeys(["Ps", "Pi"], Kind.OPENING),
+    **dict.fromkeys(["Pe", "Pf"], Kind.CLOSING),
+    **dict.fromkeys(["Po", "Pc"], Kind.PUNCTUATION),
+    "Ll": Kind.LOWER,
+    "Pd": Kind.DASH,
+}
+
+
+def codes_of(text: str) -> Indices:
+    return np.frombuffer(text.encode("utf-32-le"), dtype="<i4")
+
+
+def script_of(character: str) -> str:
+    """Of a letter, such as LATIN. Other characters have none."""
+    if not character.isalpha():
+        return ""
+    script = re.split("[ -]", _VARIANT.sub("", unicodedata.name(character, "UNNAMED")))[0]
+    return "CJK" if script == "IDEOGRAPHIC" else script
+
+
+def _kind_of(character: str) -> Kind:
+    if character.isspace() or character == "\ufeff":
+        return Kind.SPACE
+    if script_of(character) in UNSPACED_SCRIPTS:
+        return Kind.UNSPACED
+    name = unicodedata.name(character, "")
+    if name.startswith("EMOJI MODIFIER"):
+        return Kind.MARK
+    kind = _KINDS.get(unicodedata.category(character), Kind.SYMBOL)
+    return Kind.STOP if kind == Kind.PUNCTUATION and _ENDS_SENTENCE.search(name) else kind
+
+
+class CharacterTable:
+    """Applies a function to an array of code points, calling it once for each character."""
+
+    def __init__(self, function: Callable[[str], int]) -> None:
+        self._function = function
+        self._results = np.zeros(
+            sys.maxunicode + 1, dtype=np.int32
+        )  # Plus one; 0 is not yet known.
+
+    def __call__(self, codes: Indices) -> Indices:
+        for code in set(codes[self._results[codes] == 0].tolist()):
+            self._results[code] = self._function(chr(code)) + 1
+        return self._results[codes] - 1
+
+
+kinds_of = CharacterTable(_kind_of)
+lower_case = CharacterTable(lambda character: ord(character.lower()[0]))

@@ -1,0 +1,28 @@
+"""Rank a model's parsers for tagged sentences of a language that it does not know."""
+
+import json
+from argparse import ArgumentParser, Namespace
+
+import phylodep
+from phylodep.report.table import Table
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("input", metavar="INPUT", help="CoNLL-U with tags and any number of trees, or -")
+    add("--model", required=True, metavar="MODEL", help="a folder that `train` wrote")
+    add("--top", type=int, default=10, metavar="N", help="how many to show; default: 10, and 0 all")
+    add("--threads", type=int, default=1, metavar="N", help="default: 1")
+    add("--skip-bad", action="store_true", help="leave out bad sentences")
+    add("--json", action="store_true")
+
+
+def run(options: Namespace) -> None:
+    model = phylodep.load(options.model)
+    ranking = model.place(options.input, threads=options.threads, skip_bad=options.skip_bad)
+    shown = ranking[: options.top] if options.top > 0 else ranking
+    if options.json:
+        print(json.dumps([candidate._asdict() for candidate in shown], indent=2))
+    else:
+        header = ["--lang", "merit", "confidence", "LAS on your trees"]
+        print(Table(header, [list(candidate) for candidate in shown]).render(), end="")

@@ -1,0 +1,44 @@
+"""Scores a pipeline on a treebank, from as much of the gold annotation as is asked."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from phylodep import _core
+from phylodep.errors import InputError
+from phylodep.model.pipeline import Pipeline
+from phylodep.model.routing import Route
+from phylodep.treebanks.corpus import Corpus
+from phylodep.treebanks.reader import Source, refuse
+from phylodep.treebanks.scoring import Scores, score, score_aligned
+from phylodep.treebanks.surface import Tokens
+
+Start = Literal["tags", "words", "text"]
+
+SETTINGS: dict[Start, str] = {
+    "tags": "gold words, tags and features",
+    "words": "gold words, with predicted tags and features",
+    "text": "raw text",
+}
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """How a model did on one treebank."""
+
+    route: Route
+    start: Start
+    scores: Scores
+    seen_sentences: int  # Those that the parser was trained on, at its node or above.
+    trained_on_test: bool
+
+
+def score_from(start: Start, pipeline: Pipeline, gold: Corpus, name: str, threads: int) -> Scores:
+    if start not in SETTINGS:
+        raise InputError(f"start must be one of {', '.join(SETTINGS)}")
+    if start != "text":
+        tagged = pipeline.tagger.tag(gold, threads) if start == "words" else gold
+        return score(gold, pipeline.parser.parse(tagged, threads))
+    documents = pipeline.read(Source.from_text(Tokens(gold).text(), name), "text", refuse)
+    blocks = pipeline.annotate(documents, retag=False, threads=threads)
+    parts = [Corpus.of(_core.Document(block, 1, tags=False, trees=True)) for block in blocks]
+    return score_aligned(gold, Corpus.join(parts))

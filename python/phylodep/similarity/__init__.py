@@ -1,0 +1,1 @@
+"""How parsers transfer between languages, after Schluter & Agić (2017)."""

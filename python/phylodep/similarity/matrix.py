@@ -1,0 +1,115 @@
+"""The transfer matrix, and tables of scores as users bring them."""
+
+import csv
+import math
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from phylodep.errors import InputError
+from phylodep.files import StrPath
+from phylodep.phylogeny.languages import language_of
+from phylodep.report.table import Table
+from phylodep.treebanks.reader import Source
+
+Row = tuple[str, list[str]]  # Where it stands, and its cells.
+
+
+@dataclass(frozen=True, eq=False)
+class TransferMatrix:
+    """`uas[a, b]` is the percentage that the parser of language a scores on language b."""
+
+    languages: list[str]
+    uas: NDArray[np.float64]
+
+    def __post_init__(self) -> None:
+        count = len(self.languages)
+        if count < 2 or len(set(self.languages)) < count:
+            raise InputError("a transfer matrix needs two or more languages, each once")
+        if np.shape(self.uas) != (count, count) or not np.all((self.uas >= 0) & (self.uas <= 100)):
+            raise InputError("a transfer matrix needs a percentage for each pair of its languages")
+
+    @property
+    def own_scores(self) -> dict[str, float]:
+        return dict(zip(self.languages, self.uas.diagonal().tolist(), strict=True))
+
+    def table(self) -> Table:
+        rows = zip(self.languages, self.uas.tolist(), strict=True)
+        return Table(["trained on", *self.languages], [[code, *row] for code, row in rows])
+
+    @staticmethod
+    def read(path: StrPath) -> "TransferMatrix":
+        """From a table as `table` gives it. The columns may be in any order."""
+        (header_place, header), *rows = _read_rows(path)
+        by_source = _by_language(rows)
+        # The corner's cell is empty or absent in what pandas and R write.
+        targets = [language_of(name) for name in header[len(header) > len(rows) :]]
+        if sorted(targets) != sorted(by_source):
+            raise InputError(
+                f"{header_place}: the columns must name the same languages as the rows"
+            )
+        uas = np.array([_numbers(row, len(targets)) for row in by_source.values()])
+        uas = uas[:, [targets.index(code) for code in by_source]]
+        return TransferMatrix(list(by_source), _as_percentages(uas))
+
+
+def read_scores(path: StrPath) -> dict[str, float]:
+    """From a table of a language and its score on each line, with or without a header."""
+    rows = _read_rows(path)
+    if not any(character.isdigit() for character in rows[0][1][-1][:1]):
+        del rows[0]
+    by_language = _by_language(rows)
+    scores = _as_percentages(np.array([_numbers(row, 1)[0] for row in by_language.values()]))
+    return dict(zip(by_language, scores.tolist(), strict=True))
+
+
+def _read_rows(path: StrPath) -> list[Row]:
+    with Source.open(path) as source:
+        lines = "".join(source.blocks(1 << 20)).removeprefix("\ufeff").split("\n")
+    reader = csv.reader(lines, delimiter="," if Path(path).suffix.lower() == ".csv" else "\t")
+    rows = []
+    try:
+        for cells in reader:
+            while cells and not cells[-1].strip():
+                cells.pop()
+            if cells:
+                rows.append((f"{source.name}:{reader.line_num}", [cell.strip() for cell in cells]))
+    except csv.Error as error:
+        raise InputError(f"{source.name}:{reader.line_num}: {error}") from None
+    if not rows or len(rows[0][1]) < 2:
+        place = rows[0][0] if rows else source.name
+        raise InputError(f"{place}: expected columns separated by tabs, or by commas in a .csv")
+    return rows
+
+
+def _by_language(rows: list[Row]) -> dict[str, Row]:
+    by_language: dict[str, Row] = {}
+    for place, (name, *cells) in rows:
+        if (language := language_of(name)) in by_language:
+            raise InputError(f"{place}: a second row for {language}")
+        by_language[language] = place, cells
+    return by_language
+
+
+def _numbers(row: Row, count: int) -> list[float]:
+    place, cells = row
+    if len(cells) != count:
+        raise InputError(
+            f"{place}: expected {count} after the language, found {len(cells)} numbers"
+        )
+    numbers = []
+    for cell in cells:
+        try:
+            number = float(cell.removesuffix("%").replace(",", "."))
+        except ValueError:
+            number = math.nan
+        if not 0 <= number <= 100:
+            raise InputError(f"{place}: {cell!r} is not a score from 0 to 100")
+        numbers.append(number)
+    return numbers
+
+
+def _as_percentages(scores: NDArray[np.float64]) -> NDArray[np.float64]:
+    return 100 * scores if scores.max(initial=0) <= 1 else scores

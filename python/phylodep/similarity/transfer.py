@@ -1,0 +1,128 @@
+"""Trains a delexicalised parser for each language, and scores it on all of them."""
+
+import hashlib
+import logging
+from collections import defaultdict
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+
+import msgspec
+import numpy as np
+
+from phylodep.arrays import indices
+from phylodep.errors import InputError
+from phylodep.files import atomic_write
+from phylodep.model.folder import ModelFolder
+from phylodep.model.model import Model
+from phylodep.model.recipe import Recipe
+from phylodep.phylogeny.languages import language_of
+from phylodep.phylogeny.tree import Tree
+from phylodep.similarity.matrix import TransferMatrix
+from phylodep.training.checkpoints import claim
+from phylodep.training.data import TrainingSet
+from phylodep.training.jobs import jobs_of
+from phylodep.training.plan import Plan
+from phylodep.training.scheduler import Progress, Scheduler
+from phylodep.training.walk import derive_seed
+from phylodep.training.workers import Workers, usable_cores
+from phylodep.treebanks.corpus import Column, Corpus
+from phylodep.treebanks.scoring import label_of, score
+
+log = logging.getLogger(__name__)
+
+_TRAINING_SENTENCES = 10_000  # As in the paper.
+_SCORED_SENTENCES = 1_000  # The cost of scoring grows with the square of the languages.
+_HELD_OUT_SHARE = 0.2
+
+
+class Language:
+    """One language's sentences, with nothing left of them but tags and trees."""
+
+    def __init__(self, code: str, sets: list[TrainingSet], seed: int) -> None:
+        random = np.random.default_rng(derive_seed(seed, code))
+
+        def at_most(count: int, corpus: Corpus) -> Corpus:
+            return corpus.take(indices(np.sort(random.permutation(len(corpus))[:count])))
+
+        train = Corpus.join([_delexicalised(data.train) for data in sets])
+        dev = Corpus.join([_delexicalised(data.dev) for data in sets])
+        if not len(dev):
+            if len(train) < 2:
+                raise InputError(f"{code} needs a dev set, or two sentences to hold one out")
+            held_out = max(1, round(_HELD_OUT_SHARE * len(train)))
+            parts = np.split(indices(random.permutation(len(train))), [held_out])
+            dev, train = map(train.take, parts)
+        self.code = code
+        self.train, self.dev = at_most(_TRAINING_SENTENCES, train), at_most(_SCORED_SENTENCES, dev)
+
+    def plan(self, recipe: Recipe, seed: int) -> Plan:
+        # The dev set is for the matrix, so training does not choose by it.
+        data = TrainingSet(self.train, self.dev.take(indices([])), is_test_data=False)
+        return Plan({self.code: data}, Tree({self.code: None}), recipe, seed, independent=True)
+
+
+def languages_of(sets: dict[str, TrainingSet], seed: int) -> list[Language]:
+    """A language's treebanks are taken together."""
+    grouped = defaultdict(list)
+    for code, data in sets.items():
+        grouped[language_of(code)].append(data)
+    if len(grouped) < 2:
+        raise InputError("measuring transfer needs training data in two or more languages")
+    return [Language(code, grouped[code], seed) for code in sorted(grouped)]
+
+
+def measure(
+    languages: list[Language],
+    cache: Path,
+    recipe: Recipe,
+    seed: int,
+    workers: Workers,
+    progress: Callable[[Progress], None] | None,
+) -> TransferMatrix:
+    """Parsers and scores are kept under the digests of what made them, so none is made twice."""
+    plans = {language.code: language.plan(recipe, seed) for language in languages}
+    folders = {
+        code: ModelFolder(cache / hashlib.sha256(msgspec.json.encode(plan.manifest)).hexdigest())
+        for code, plan in plans.items()
+    }
+    with ExitStack() as stack:
+        jobs = []
+        for code, plan in plans.items():
+            saved = stack.enter_context(claim(folders[code], plan.manifest))
+            jobs += jobs_of(plan, saved, [code], ["parser"])
+        Scheduler(jobs).run(workers, progress)
+        dev_sets = {language.dev.digest(): language.dev for language in languages}
+        rows = [_scores(folder, code, dev_sets) for code, folder in folders.items()]
+    digests = [language.dev.digest() for language in languages]
+    # Rounded as in the table, which then gives the same selection when it is read back.
+    uas = np.array([[row[digest] for digest in digests] for row in rows]).round(2)
+    return TransferMatrix(list(plans), uas)
+
+
+def _scores(folder: ModelFolder, code: str, dev_sets: dict[str, Corpus]) -> dict[str, float]:
+    path, known = folder.path / "scores.json", {}
+    if path.exists():
+        try:
+            known = msgspec.json.decode(path.read_bytes(), type=dict[str, float])
+        except msgspec.DecodeError:
+            log.warning("%s is damaged, and is made again", path)
+    if missing := [digest for digest in dev_sets if digest not in known]:
+        parser = Model(folder.path, "float32").pipeline(code).parser
+        for digest in missing:
+            known[digest] = score(
+                dev_sets[digest], parser.parse(dev_sets[digest], usable_cores())
+            ).uas
+        with atomic_write(path) as stream:
+            stream.write(msgspec.json.encode(known))
+    return known
+
+
+def _delexicalised(corpus: Corpus) -> Corpus:
+    blank = Column(["_"], np.zeros(corpus.words, dtype=np.int32))
+    labels = Column([label_of(name) for name in corpus.relations.values], corpus.relations.indices)
+    gaps = np.zeros_like(corpus.gaps)
+    return replace(
+        corpus, forms=blank, bundles=blank, relations=labels, multiwords=blank, gaps=gaps
+    )

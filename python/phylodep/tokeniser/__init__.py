@@ -1,0 +1,1 @@
+"""From plain text to sentences and words."""

@@ -1,0 +1,103 @@
+"""Streams plain text into CoNLL-U that has words and nothing more."""
+
+import itertools
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from phylodep import _core
+from phylodep.arrays import Indices, indices
+from phylodep.characters import script_of
+from phylodep.errors import UnsplittableError
+from phylodep.tokeniser.boundaries import BoundaryFinder
+from phylodep.tokeniser.features import REACH
+from phylodep.tokeniser.multiwords import Expansions
+from phylodep.tokeniser.passage import INSIDE, LINE, NONE, PARAGRAPH, SENTENCE, TOKEN, Passage
+from phylodep.tokeniser.writer import token_lines
+from phylodep.treebanks.reader import Problem, Source, refuse
+
+# In characters: some 12,000 words, whose features stay in the cache.
+_BLOCK = 1 << 16
+_LONGEST_SENTENCE = 1 << 20
+_WORD_LINE = re.compile(r"^1(\t[^\t\n]*){9}$", re.MULTILINE)
+
+
+class _Block(NamedTuple):
+    passage: Passage
+    boundaries: Indices
+    limits: list[int]  # Of the sentences that no earlier block had.
+    first_line: int
+
+
+@dataclass(frozen=True)
+class Splitter:
+    """With no `finder`, only white space parts words."""
+
+    finder: BoundaryFinder | None
+    expansions: Expansions
+
+    def documents(
+        self, source: Source, *, by_lines: bool, on_problem: Callable[[Problem], None]
+    ) -> Iterator[_core.Document]:
+        """With `by_lines`, each line is one sentence."""
+        numbers = itertools.count(1)
+        for passage, boundaries, limits, first_line in self._blocks(source, by_lines):
+            lines = []
+            for start, end in itertools.pairwise(limits):
+                if start == 0 or passage.gaps[start - 1] == PARAGRAPH:
+                    lines.append("# newpar")
+                lines += [f"# sent_id = {next(numbers)}", f"# text = {passage.between(start, end)}"]
+                tokens, words = token_lines(passage, start, boundaries[start:end], self.expansions)
+                lines += [*tokens, ""]
+                if words > _core.MAX_WORDS:
+                    cause = f"the sentence has {words} words, and the limit is {_core.MAX_WORDS}"
+                    on_problem(
+                        Problem(source.name, first_line + passage.lines_before(start), cause)
+                    )
+            yield _core.Document("\n".join(lines).encode(), 1, tags=False, trees=False)
+
+    def _blocks(self, source: Source, by_lines: bool) -> Iterator[_Block]:
+        """Blocks overlap by the features' reach, so where one ends changes nothing."""
+        text, line, done = "", 1, 0
+        for block, following in itertools.pairwise(itertools.chain(source.blocks(_BLOCK), [""])):
+            text = unicodedata.normalize("NFC", text + block)
+            passage = Passage.of(text)
+            settled = len(passage) - (REACH if following else 0)
+            self._check(passage, range(done, settled), source.name, line)
+            boundaries = self._boundaries(passage, by_lines)
+            ends = np.flatnonzero(boundaries == SENTENCE) + 1
+            if limits := ends[(ends > done) & (ends <= settled)].tolist():
+                yield _Block(passage, boundaries, [done, *limits], line)
+                kept = max(0, limits[-1] - REACH)
+                line += passage.lines_before(kept)
+                text, done = text[passage.offsets[kept] :], limits[-1] - kept
+            if len(text) > _LONGEST_SENTENCE:
+                cause = f"no sentence ends in the {_LONGEST_SENTENCE:,} characters from here"
+                refuse(Problem(source.name, line, cause))
+
+    def _check(self, passage: Passage, new: range, source: str, line: int) -> None:
+        if match := _WORD_LINE.search(passage.text):
+            line += passage.text.count("\n", 0, match.start())
+            refuse(Problem(source, line, "this is CoNLL-U, and not plain text"))
+        places = self.finder.unsplittable(passage) if self.finder else []
+        if (place := next((place for place in places if place in new), None)) is not None:
+            script = script_of(chr(passage.codes[place])).title().replace("Cjk", "Han")
+            cause = (
+                f"the {script} script has no spaces between words, and this language's tokeniser "
+                "was not trained on it: put spaces between the words, and use --words"
+            )
+            raise UnsplittableError(str(Problem(source, line + passage.lines_before(place), cause)))
+
+    def _boundaries(self, passage: Passage, by_lines: bool) -> Indices:
+        if self.finder:
+            boundaries = self.finder(passage)
+        else:
+            boundaries = indices(np.where(passage.gaps == NONE, INSIDE, TOKEN))
+        if by_lines:
+            boundaries = np.minimum(boundaries, TOKEN)
+        boundaries[passage.gaps >= (LINE if by_lines else PARAGRAPH)] = SENTENCE
+        return boundaries

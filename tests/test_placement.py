@@ -1,0 +1,88 @@
+import json
+
+import numpy as np
+import pytest
+
+import phylodep
+from phylodep import _core
+from phylodep.model.encoder import load_encoder
+from phylodep.model.folder import ModelFolder
+from phylodep.model.parser import Parser
+from phylodep.model.vocabulary import Numberer
+from phylodep.model.weights import SCORER_PARTS
+from phylodep.treebanks.corpus import Corpus
+from support import edit_column, invented_treebank, run, small_recipe, write
+
+TREES = invented_treebank(40, seed=8, verb_last=True)
+TAGGED = edit_column(TREES, 6, lambda _: "_")
+
+
+def softmax(scores):
+    return np.exp(scores) / np.exp(scores).sum()
+
+
+def test_confidence_is_the_probability_of_the_head_times_that_of_the_label(model):
+    manifest, random = model.manifest, np.random.default_rng(0)
+    stored = ModelFolder(model.path).read_weights(manifest, "World")
+    weights = {name: random.normal(0, 0.3, a.shape).astype("f") for name, a in stored.items()}
+    network, vocabulary = manifest.recipe.network, manifest.vocabulary
+    corpus = Corpus.of(_core.Document(invented_treebank(1).encode(), 1, tags=True, trees=False))
+    parsed, found = Parser(network, vocabulary, weights).parse_with_confidence(corpus)
+
+    as_heads, as_dependents = load_encoder(network, weights).encode(Numberer(vocabulary)(corpus))
+    root, offsets, labels, bias = (weights[name] for name in SCORER_PARTS)
+    for word, (head, label) in enumerate(zip(parsed.heads, parsed.relations.indices, strict=True)):
+        distances = np.r_[0, np.arange(corpus.words) - word].clip(-network.reach, network.reach)
+        hidden = (
+            np.vstack([root, as_heads]) + as_dependents[word] + offsets[distances + network.reach]
+        )
+        scores = hidden.clip(0) @ labels + bias
+        arcs = np.r_[scores[0, 0], scores[1:, 1:].max(axis=1)]
+        arcs[word + 1] = -np.inf
+        assert found[word] == pytest.approx(
+            softmax(arcs)[head] * softmax(scores[head])[label], rel=1e-3
+        )
+
+
+def test_trees_find_the_language_that_annotates_alike(release, tmp_path):
+    def renamed(text):
+        return text.replace("\tobj\t", "\tobl\t").replace("\tnsubj\t", "\tobj\t")
+
+    data = [release, write(tmp_path / "eu.conllu", renamed(invented_treebank(60, seed=1)))]
+    model = phylodep.train(data, tmp_path / "m", recipe=small_recipe())
+    given = write(tmp_path / "new", TAGGED + renamed(invented_treebank(30, seed=2)))
+    best, *others = model.place(given)
+    assert model.route(best.name).node == "eu"
+    assert best.las > 90 > max(c.las for c in others if model.route(c.name).node in ("da", "tr"))
+
+
+def test_without_trees_families_are_ranked_by_confidence(model, tmp_path):
+    ranking = model.place(write(tmp_path / "new", TAGGED))
+    assert all(model.route(one.name).is_borrowed and one.las is None for one in ranking)
+    assert ranking[0].confidence == max(one.confidence for one in ranking)
+    assert model.route(ranking[0].name).node == "tr"
+
+
+def test_weak_evidence_falls_back_on_the_root(model, tmp_path):
+    ranking = model.place(write(tmp_path / "new", TAGGED.split("\n\n")[0]))
+    assert ranking[0].name == "World"
+    assert ranking[0].confidence < max(one.confidence for one in ranking)
+
+
+def test_auto_parses_with_the_first_and_ignores_the_inputs_trees(model, tmp_path):
+    source = write(tmp_path / "new", TAGGED)
+    (best,) = json.loads(run("place", source, "--model", model.path, "--json", "--top", 1).stdout)
+    assert best["name"] in run("place", source, "--model", model.path).stdout.splitlines()[1]
+    result = run("parse", "-", "--model", model.path, "--lang", "auto", input=TREES.encode())
+    assert result.stdout == model.parse(TAGGED, best["name"])
+    assert best["name"] in result.stderr
+
+
+def test_needs_tagged_sentences(text_model, tmp_path):
+    assert text_model.parse("", "auto") == ""
+    with pytest.raises(phylodep.InputError, match="no sentences"):
+        text_model.place(write(tmp_path / "empty", ""))
+    with pytest.raises(phylodep.InputError, match="needs tagged"):
+        text_model.parse("Plain text.", "auto")
+    with pytest.raises(phylodep.InputError, match="no UPOS"):
+        text_model.parse(edit_column(TAGGED, 3, lambda _: "_"), "auto")
