@@ -28,6 +28,7 @@ from phylodep.model.weights import shapes
 from phylodep.report.table import Table
 from phylodep.treebanks.discovery import find_treebanks
 from phylodep.treebanks.reader import read_trees
+from phylodep.treebanks.surface import Tokens
 from udpipe_peer import EPOCHS, UDPipe
 
 # The engine was tuned on the first alone.
@@ -58,21 +59,38 @@ class Suite:
     def parsers(self, code):
         return {
             "phylodep": partial(self.model.parse, lang=code),
+            "phylodep, 2 threads": partial(self.model.parse, lang=code, threads=2),
             "UDPipe greedy": self.peers[code].parser("beam_search=1"),
             "UDPipe": self.peers[code].parser(),
         }
 
     def test_sets(self):
         """One core, model loaded, CoNLL-U text in and out. No call remembers another's forms."""
-        table = Table(["treebank", "parser", "words/s", "LAS", "phylodep's ratio"])
+        table = Table(["treebank", "parser", "words/s", "LAS", "time, to phylodep's"])
         for code in TREEBANKS:
             gold, parsers = self.test_file(code), self.parsers(code)
             text = gold.read_text("utf-8")
             timings = race({name: partial(parse, text) for name, parse in parsers.items()}, ROUNDS)
             for name, timing in timings.items():
                 scores = phylodep.evaluate(gold, self.file(parsers[name](text)))
-                ratio = None if name == "phylodep" else timing.median / timings["phylodep"].median
+                ratio = timing.median / timings["phylodep"].median
                 table.rows.append([code, name, timing.rate(scores.words), scores.las, ratio])
+        return table
+
+    def raw_text(self):
+        """From the Hungarian test set's raw text to trees, on one core."""
+        gold = self.test_file("hu_szeged")
+        text = Tokens(read_trees([gold])).text()
+        systems = {
+            "phylodep": partial(self.model.parse, lang="hu"),
+            "UDPipe": self.peers["hu_szeged"].pipeline(),
+        }
+        timings = race({name: partial(parse, text) for name, parse in systems.items()}, ROUNDS)
+        table = Table(["system", "words/s", "LAS", "time, to phylodep's"])
+        for name, timing in timings.items():
+            scores = phylodep.evaluate(gold, self.file(systems[name](text)))
+            ratio = timing.median / timings["phylodep"].median
+            table.rows.append([name, timing.rate(scores.words), scores.las, ratio])
         return table
 
     def sentence_lengths(self):
@@ -87,6 +105,7 @@ class Suite:
             ),
         }
         parsers = self.parsers("hu_szeged")
+        del parsers["phylodep, 2 threads"]
         table = Table(["words in a sentence", *(f"{name}, words/s" for name in parsers)])
         for length, text in texts.items():
             timings = race({name: partial(parse, text) for name, parse in parsers.items()}, ROUNDS)
@@ -142,10 +161,6 @@ class Suite:
         cases = {
             ("Python", "one sentence"): (one, partial(self.model.parse, one, "hu")),
             ("Python", "test set"): (self.text, partial(self.model.parse, self.text, "hu")),
-            ("Python, 2 threads", "test set"): (
-                self.text,
-                partial(self.model.parse, self.text, "hu", threads=2),
-            ),
             ("command", "one sentence"): (one, whole_process(one)),
             ("command", "test set"): (self.text, whole_process(self.text)),
         }
@@ -210,6 +225,7 @@ class Suite:
 
 PARTS = [
     "test_sets",
+    "raw_text",
     "sentence_lengths",
     "instruction_sets",
     "interfaces",

@@ -241,7 +241,7 @@ def test_blocks_may_end_anywhere(block, model, monkeypatch):
     text = SAME_OUTPUT["blank line after a comment"] + RICH
     expected = model.parse(text, "da")
     monkeypatch.setattr(reader, "_BLOCK", block)
-    assert model.parse(text, "da") == expected
+    assert model.parse(text, "da") == model.parse(text, "da", threads=2) == expected
     with pytest.raises(phylodep.InputError, match=f":{text.count(chr(10)) + 1}: "):
         model.parse(text + "oops", "da")
 

@@ -20,8 +20,8 @@ from support import COMMAND, contents, invented_treebank, run, small_recipe, wai
 
 # Stops after every stage, so that a short run has checkpoints inside its nodes.
 SCRIPT = """
-import sys, phylodep, phylodep.training.scheduler, support
-phylodep.training.scheduler._TASK_SENTENCES = 1
+import sys, phylodep, phylodep.training.jobs, support
+phylodep.training.jobs._TASK_SENTENCES = 1
 phylodep.train(*sys.argv[1:], recipe=support.small_recipe(), jobs=2)
 """
 

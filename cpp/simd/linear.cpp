@@ -80,7 +80,7 @@ void Linear::pack_bytes(ConstView weights) {
       const int byte = rounded(weights[input][column] / steps[column]);
       column_sums_[0][column] += static_cast<float>(byte) * steps[column];
       quads_[column / kPanel][(input / kQuad * kPanel) + (column % kPanel)] |=
-          Quad{static_cast<std::uint8_t>(byte)} << (input % kQuad * 8);
+          Quad{static_cast<std::uint8_t>(byte)} << (static_cast<Quad>(input) % kQuad * 8);
     }
   }
 }

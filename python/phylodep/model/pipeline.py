@@ -1,8 +1,9 @@
 """The tokeniser, tagger and parser that one language gets, one after another."""
 
+import itertools
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
-from typing import TYPE_CHECKING, Literal
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Literal, TypeVar
 
 from phylodep import _core
 from phylodep.arrays import Weights
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
 # CoNLL-U; running text; a sentence on each line; and that with spaces between all its words.
 Layout = Literal["conllu", "text", "lines", "words"]
+Result = TypeVar("Result")
 
 
 class Pipeline:
@@ -75,9 +77,10 @@ class Pipeline:
     def read(
         self, source: Source, layout: Layout, on_problem: Callable[[Problem], None]
     ) -> Iterator[_core.Document]:
-        has_tagger = self._manifest.nodes[self._node].has("tagger")
         if layout == "conllu":
-            return source.documents(tags=not has_tagger, trees=False, on_problem=on_problem)
+            return source.documents(
+                tags=not self._has("tagger"), trees=False, on_problem=on_problem
+            )
         if layout not in ("text", "lines", "words"):
             raise InputError("layout must be conllu, text, lines or words")
         from phylodep.tokeniser.splitter import Splitter
@@ -90,25 +93,35 @@ class Pipeline:
         self, documents: Iterable[_core.Document], *, retag: bool, threads: int
     ) -> Iterator[bytes]:
         """CoNLL-U with trees, and with the tags that were missing."""
-        has_tagger = self._manifest.nodes[self._node].has("tagger")
+        work = partial(self._annotate, retag=retag, threads=threads)
         held_back = b""  # A file of nothing but comments gives no output.
         has_sentences = False
-        for document in documents:
-            corpus = Corpus.of(document)
-            if retag or (has_tagger and "_" in corpus.tags.values):
-                tagged = self.tagger.tag(corpus, threads)
-                text = document.with_tags(tagged.tags, tagged.bundles, retag=retag)
-                document = _core.Document(text, 1, tags=False, trees=False)
-                corpus = Corpus.of(document)
-            parsed = self.parser.parse(corpus, threads)
-            held_back += document.with_trees(parsed.heads, parsed.relations)
-            has_sentences = has_sentences or bool(len(corpus) or document.problems)
+        for text, is_empty in _read_ahead(work, documents) if threads > 1 else map(work, documents):
+            held_back += text
+            has_sentences = has_sentences or not is_empty
             if has_sentences:
                 yield held_back
                 held_back = b""
 
+    def _annotate(
+        self, document: _core.Document, *, retag: bool, threads: int
+    ) -> tuple[bytes, bool]:
+        """Also says whether the document has no sentences."""
+        corpus = Corpus.of(document)
+        if retag or (self._has("tagger") and "_" in corpus.tags.values):
+            tagged = self.tagger.tag(corpus, threads)
+            text = document.with_tags(tagged.tags, tagged.bundles, retag=retag)
+            document = _core.Document(text, 1, tags=False, trees=False)
+            corpus = Corpus.of(document)
+        parsed = self.parser.parse(corpus, threads)
+        is_empty = not (len(corpus) or document.problems)
+        return document.with_trees(parsed.heads, parsed.relations), is_empty
+
+    def _has(self, part: Part) -> bool:
+        return self._manifest.nodes[self._node].has(part)
+
     def _require(self, part: Part) -> None:
-        if not self._manifest.nodes[self._node].has(part):
+        if not self._has(part):
             raise ModelError(
                 f"the model has no finished {part} for {self._node}: "
                 "its training command adds one, when run again without --parser-only"
@@ -120,3 +133,16 @@ class Pipeline:
         is_mean = self._is_borrowed and self._manifest.recipe.parts[part].average_path
         nodes = self._path if is_mean else [self._node]
         return average([self._folder.read_weights(self._manifest, node, part) for node in nodes])
+
+
+def _read_ahead(
+    work: Callable[[_core.Document], Result], documents: Iterable[_core.Document]
+) -> Iterator[Result]:
+    """As `map`, but the next document is read, and the last result written, during the work."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(1) as worker:
+        futures = (worker.submit(work, document) for document in documents)
+        for future, _ in itertools.pairwise(itertools.chain(futures, [None])):
+            assert future is not None
+            yield future.result()

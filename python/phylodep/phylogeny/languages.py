@@ -1,7 +1,6 @@
 """Finds a node of a tree by any name that a user may give it."""
 
 import difflib
-import re
 from collections.abc import Iterable
 from functools import cache
 from importlib import resources
@@ -46,7 +45,7 @@ def language_of(name: str) -> str:
 
 
 def _folded(name: str) -> str:
-    return re.sub(r"[\s_-]+", " ", name).strip().casefold()
+    return " ".join(name.replace("_", " ").replace("-", " ").split()).casefold()
 
 
 class NodeFinder:

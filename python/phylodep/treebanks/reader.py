@@ -24,6 +24,7 @@ log = logging.getLogger(__name__)
 # In characters. A block is some 15,000 words: enough to share the work on repeated forms.
 _BLOCK = 1 << 20
 _LONGEST_SENTENCE = 1 << 24
+_OPENING = 1 << 15  # Enough to tell CoNLL-U from text.
 
 _LIKE_WORD_LINE = re.compile(r"^[\d.-]+(\t.*\t| .* _( |$))", re.MULTILINE)
 _NEITHER_BLANK_NOR_COMMENT = re.compile(r"^(?!#\s|#?[ \t]*$)", re.MULTILINE)
@@ -50,7 +51,7 @@ def skip(problem: Problem) -> None:
 
 def is_conllu(text: str) -> bool:
     """Broken CoNLL-U counts, as it must get its message and not be taken for sentences."""
-    lines = text[:_BLOCK].replace("\r", "\n").replace("\ufeff", "")
+    lines = text[:_OPENING].replace("\r", "\n").replace("\ufeff", "")
     return bool(_LIKE_WORD_LINE.search(lines) or not _NEITHER_BLANK_NOR_COMMENT.search(lines))
 
 
