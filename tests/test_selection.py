@@ -71,6 +71,18 @@ def test_k_gives_exactly_so_many(k, temperature):
     assert sum(map(len, members.values())) == 12
 
 
+def test_k_corrects_for_central_languages_being_easy(tmp_path):
+    matrix = planted()
+    for family in FAMILIES:
+        centre = matrix.languages.index(family[0])
+        matrix.uas[centre, centre] += 10
+    central = phylodep.select(matrix, tmp_path).best
+    fitted = phylodep.select(matrix, tmp_path, k=3).best
+    assert sorted(map(sorted, fitted.members.values())) == sorted(FAMILIES)
+    assert all(chosen in members for chosen, members in fitted.members.items())
+    assert fitted.error < central.error - 4
+
+
 def test_the_learned_tree_has_the_planted_families_and_places_the_others():
     tree = phylodep.learn_tree(planted(), others=["fo", "it's (odd)"])
     below_root = [sorted(tree.leaves(node)) for node in tree.children[tree.root]]

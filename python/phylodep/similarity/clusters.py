@@ -1,7 +1,8 @@
 """Clusters the network of transfer with Infomap, and picks a language from each cluster."""
 
-from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
 from importlib.util import find_spec
 
 import numpy as np
@@ -14,17 +15,18 @@ from phylodep.training.walk import derive_seed
 
 TEMPERATURES = [step / 200 for step in range(1, 201)]
 _TRIALS = 10
+# A smaller gain is within the noise of the scores.
+_LEAST_GAIN = 0.5
 
 
 @dataclass(frozen=True)
 class Clustering:
-    """Both mappings have the languages in order of falling flow."""
+    """The first two mappings have the languages in order of falling flow."""
 
     temperature: float
     flows: dict[str, float]
     representative_of: dict[str, str]
-    estimate: Estimate  # Of the matrix's own scores, from those of the representatives.
-    error: float
+    own_scores: dict[str, float]
 
     @property
     def members(self) -> dict[str, list[str]]:
@@ -40,7 +42,27 @@ class Clustering:
 
     @property
     def representatives(self) -> list[str]:
-        return list(self.sizes)
+        return list(self.members)
+
+    @property
+    def truth(self) -> Estimate:
+        return extrapolate(self.own_scores, list(self.own_scores))
+
+    @property
+    def estimate(self) -> Estimate:
+        return extrapolate(self.own_scores, self.sizes)
+
+    @cached_property
+    def error(self) -> float:
+        return self.estimate.error(self.truth)
+
+    def represented_by(self, language: str) -> "Clustering":
+        """With this language for its cluster."""
+        old = self.representative_of[language]
+        chosen = {
+            code: language if its == old else its for code, its in self.representative_of.items()
+        }
+        return replace(self, representative_of=chosen)
 
 
 def require_infomap() -> None:
@@ -62,7 +84,7 @@ def cluster(
     matrix: TransferMatrix, temperature: float, *, k: int | None = None, seed: int = 0
 ) -> Clustering:
     """With `k`, into exactly so many clusters."""
-    languages, own = matrix.languages, matrix.own_scores
+    languages = matrix.languages
     if k is not None and not 1 <= k <= len(languages):
         raise InputError(f"k must be from 1 to {len(languages)}, the number of languages")
     modules, flows = _infomap(link_weights(matrix, temperature), k, seed)
@@ -77,15 +99,30 @@ def cluster(
         return kept[0] if kept else max(chosen, key=lambda one: matrix.uas[one, number])
 
     representative_of = {languages[n]: languages[representative(n)] for n in by_flow}
-    estimate = extrapolate(own, Counter(representative_of.values()))
     named_flows = {languages[number]: flows[number] for number in by_flow}
-    error = estimate.error(extrapolate(own, languages))
-    return Clustering(temperature, named_flows, representative_of, estimate, error)
+    return Clustering(temperature, named_flows, representative_of, matrix.own_scores)
 
 
 def search(matrix: TransferMatrix, *, k: int | None = None, seed: int = 0) -> list[Clustering]:
     """The clustering at each of the paper's temperatures."""
     return [cluster(matrix, temperature, k=k, seed=seed) for temperature in TEMPERATURES]
+
+
+def least_error(clusterings: Iterable[Clustering]) -> Clustering:
+    """The first, if several are as good."""
+    return min(clusterings, key=lambda clustering: round(clustering.error, 9))
+
+
+def balanced(clustering: Clustering) -> Clustering:
+    """Exchanges representatives within their clusters, for as long as that cuts the error.
+
+    Flow gathers in the languages that every parser finds easy, so the central ones score too high.
+    """
+    while True:
+        better = least_error(map(clustering.represented_by, clustering.flows))
+        if better.error > clustering.error - _LEAST_GAIN:
+            return clustering
+        clustering = better
 
 
 def _infomap(

@@ -9,7 +9,7 @@ from phylodep.errors import InputError
 from phylodep.files import StrPath
 from phylodep.model.recipe import Recipe
 from phylodep.phylogeny.languages import language_of
-from phylodep.similarity.clusters import require_infomap, search
+from phylodep.similarity.clusters import balanced, least_error, require_infomap, search
 from phylodep.similarity.matrix import TransferMatrix
 from phylodep.similarity.selection import FILES, Selection
 from phylodep.similarity.transfer import languages_of, measure
@@ -71,7 +71,8 @@ def select(
         matrix = transfer_matrix(data, out, seed=seed, **options)
         named = {language_of(treebank.code) for treebank in find_treebanks(data)}
     curve = search(matrix, k=k, seed=checked_seed(seed))
-    selection = Selection(matrix, curve, sorted(named - set(matrix.languages)))
+    best = least_error(curve) if k is None else balanced(least_error(curve))
+    selection = Selection(matrix, curve, best, sorted(named - set(matrix.languages)))
     Path(out, _CACHE).mkdir(parents=True, exist_ok=True)
     selection.write(Path(out))
     return selection

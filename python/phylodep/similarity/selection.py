@@ -23,12 +23,8 @@ FILES = ("matrix.tsv", "clusters.tsv", "temperatures.tsv", "tree.nwk", "selectio
 class Selection:
     matrix: TransferMatrix
     curve: list[Clustering]  # One for each temperature.
+    best: Clustering
     left_out: list[str]  # Languages with no training data.
-
-    @cached_property
-    def best(self) -> Clustering:
-        """At the lowest temperature with the least error."""
-        return min(self.curve, key=lambda clustering: round(clustering.error, 9))
 
     @property
     def representatives(self) -> list[str]:
@@ -36,7 +32,7 @@ class Selection:
 
     @property
     def truth(self) -> Estimate:
-        return extrapolate(self.matrix.own_scores, self.matrix.languages)
+        return self.best.truth
 
     @cached_property
     def tree(self) -> Tree:
