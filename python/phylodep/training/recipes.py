@@ -129,6 +129,7 @@ DELEXICALISED = replace(
         spelling_width=1,
         width=48,
         scorer_width=64,
+        decoder="eisner",
     ),
     noise=Noise(units=0.1, tags=0.02),
     rate=0.01,
