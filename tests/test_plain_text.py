@@ -110,6 +110,15 @@ def test_a_saved_file_gives_the_output_of_the_clean_text(case, text_model, tmp_p
     assert_parsed(result.stdout)
 
 
+def test_text_with_no_punctuation_is_cut_at_line_ends(text_model, caplog, monkeypatch):
+    text = "где мой дом\n" * 1000
+    output = text_model.parse(text, "da")
+    assert [len(words) for words in forms(output)] == [666] * 4 + [336]
+    assert "<text>:222: no sentence ends" in caplog.text
+    monkeypatch.setattr(splitter, "_BLOCK", 700)
+    assert text_model.parse(text, "da") == output
+
+
 def test_layouts(text_model):
     text = "Balah dikor nasuj. Temoh sukar\nlomij.\n\nBalah"
     lengths = {
@@ -156,7 +165,7 @@ def test_unknown_text_with_no_spaces_gets_a_message(lang, text, script, text_mod
         ("Fine.\n\nCafé".encode("latin-1"), "text", "in:3: not UTF-8"),
         (GOLD, "text", "in:1: this is CoNLL-U"),
         ("Fine.\n" + "a " * 2001, "words", "in:2: .* limit is 2000"),
-        ("a" * 3_000_000, "text", "in:1: no sentence ends"),
+        ("a" * 1_200_000, "words", "in:1: no sentence ends"),
         ("Plain text.", None, "in:1: .* --text"),
     ],
     ids=range(5),

@@ -47,9 +47,10 @@ class TransferMatrix:
         # The corner's cell is empty or absent in what pandas and R write.
         targets = [language_of(name) for name in header[len(header) > len(rows) :]]
         if sorted(targets) != sorted(by_source):
-            raise InputError(
-                f"{header_place}: the columns must name the same languages as the rows"
-            )
+            odd = sorted(by_source.keys() ^ set(targets))
+            detail = f", and {odd[0]!r} is not in both" if odd else ""
+            cause = f"the columns must name the same languages as the rows{detail}"
+            raise InputError(f"{header_place}: {cause}")
         uas = np.array([_numbers(row, len(targets)) for row in by_source.values()])
         uas = uas[:, [targets.index(code) for code in by_source]]
         return TransferMatrix(list(by_source), _as_percentages(uas))
@@ -58,7 +59,8 @@ class TransferMatrix:
 def read_scores(path: StrPath) -> dict[str, float]:
     """From a table of a language and its score on each line, with or without a header."""
     rows = _read_rows(path)
-    if not any(character.isdigit() for character in rows[0][1][-1][:1]):
+    _, first_cells = rows[0]
+    if first_cells[-1][0].isalpha():
         del rows[0]
     by_language = _by_language(rows)
     scores = _as_percentages(np.array([_numbers(row, 1)[0] for row in by_language.values()]))
@@ -87,6 +89,8 @@ def _read_rows(path: StrPath) -> list[Row]:
 def _by_language(rows: list[Row]) -> dict[str, Row]:
     by_language: dict[str, Row] = {}
     for place, (name, *cells) in rows:
+        if not name:
+            raise InputError(f"{place}: the first column must name a language")
         if (language := language_of(name)) in by_language:
             raise InputError(f"{place}: a second row for {language}")
         by_language[language] = place, cells

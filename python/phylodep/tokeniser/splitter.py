@@ -1,6 +1,7 @@
 """Streams plain text into CoNLL-U that has words and nothing more."""
 
 import itertools
+import logging
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
@@ -20,9 +21,12 @@ from phylodep.tokeniser.passage import INSIDE, LINE, NONE, PARAGRAPH, SENTENCE, 
 from phylodep.tokeniser.writer import token_lines
 from phylodep.treebanks.reader import Problem, Source, refuse
 
+log = logging.getLogger(__name__)
+
 # In characters: some 12,000 words, whose features stay in the cache.
 _BLOCK = 1 << 16
 _LONGEST_SENTENCE = 1 << 20
+_LONGEST_GUESS = 2000  # Visible characters in a sentence of running text.
 _WORD_LINE = re.compile(r"^1(\t[^\t\n]*){9}$", re.MULTILINE)
 
 
@@ -69,6 +73,9 @@ class Splitter:
             settled = len(passage) - (REACH if following else 0)
             self._check(passage, range(done, settled), source.name, line)
             boundaries = self._boundaries(passage, by_lines)
+            if not by_lines and (cuts := _cut_long(passage, boundaries, range(done, settled))):
+                cause = "no sentence ends for a long way, so the text is cut (see --lines)"
+                log.warning("%s", Problem(source.name, line + passage.lines_before(cuts[0]), cause))
             ends = np.flatnonzero(boundaries == SENTENCE) + 1
             if limits := ends[(ends > done) & (ends <= settled)].tolist():
                 yield _Block(passage, boundaries, [done, *limits], line)
@@ -101,3 +108,19 @@ class Splitter:
             boundaries = np.minimum(boundaries, TOKEN)
         boundaries[passage.gaps >= (LINE if by_lines else PARAGRAPH)] = SENTENCE
         return boundaries
+
+
+def _cut_long(passage: Passage, boundaries: Indices, new: range) -> list[int]:
+    """Adds ends to sentences that are too long, at the last line end or token that fits."""
+    ends = new.start + 1 + np.flatnonzero(boundaries[new.start : max(0, new.stop)] == SENTENCE)
+    cuts = []
+    for start, end in itertools.pairwise([new.start, *ends.tolist(), new.stop]):
+        while end - start > _LONGEST_GUESS:
+            places = start + np.flatnonzero(boundaries[start : start + _LONGEST_GUESS] == TOKEN)
+            if not len(places):
+                break
+            line_ends = places[passage.gaps[places] == LINE]
+            cuts.append(int(line_ends[-1] if len(line_ends) else places[-1]))
+            start = cuts[-1] + 1
+    boundaries[cuts] = SENTENCE
+    return cuts
