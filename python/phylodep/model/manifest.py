@@ -142,6 +142,8 @@ def _check_vocabulary(vocabulary: Vocabulary) -> None:
         raise InputError("it lacks labels")
     if not set(map(label_of, vocabulary.relations)) <= set(vocabulary.labels):
         raise InputError("a relation has no label")
+    if len(set(filter(None, vocabulary.relations))) < len(vocabulary.relations):
+        raise InputError("a relation is empty or listed twice")
     written = "".join(vocabulary.tags + vocabulary.features + vocabulary.relations)
     if any(blank in written for blank in "\t\r\n"):
         raise InputError("a symbol would break a line of CoNLL-U")
