@@ -73,7 +73,9 @@ def data(treebanks, scratch):
         memory[progress.finished_jobs] = psutil.Process().memory_info().rss / 1e6
 
     brief = shortened(power=0, from_scratch=0, family=1, leaf=1, min_stages=1)
-    phylodep.train(release, scratch / "brief", recipe=brief, progress=note_memory)
+    phylodep.train(
+        release, scratch / "brief", only="Slavic,Romance", recipe=brief, progress=note_memory
+    )
     marks = [1, *(len(memory) * quarter // 4 for quarter in range(1, 5))]
     print("with one step for each node:", ", ".join(f"{memory[n]:.0f} MB after {n}" for n in marks))
 
