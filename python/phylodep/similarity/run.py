@@ -70,8 +70,11 @@ def select(
     else:
         matrix = transfer_matrix(data, out, seed=seed, **options)
         named = {language_of(treebank.code) for treebank in find_treebanks(data)}
-    curve = search(matrix, k=k, seed=checked_seed(seed))
-    best = least_error(curve) if k is None else balanced(least_error(curve))
+    curve = search(matrix, seed=checked_seed(seed))
+    best = least_error(curve)
+    if k is not None:
+        natural = [clustering for clustering in curve if len(clustering.members) == k]
+        best = balanced(least_error(natural or search(matrix, k=k, seed=seed)))
     selection = Selection(matrix, curve, best, sorted(named - set(matrix.languages)))
     Path(out, _CACHE).mkdir(parents=True, exist_ok=True)
     selection.write(Path(out))
