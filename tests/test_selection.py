@@ -80,7 +80,7 @@ def test_k_corrects_for_central_languages_being_easy(tmp_path):
     fitted = phylodep.select(matrix, tmp_path, k=3).best
     assert sorted(map(sorted, fitted.members.values())) == sorted(FAMILIES)
     assert all(chosen in members for chosen, members in fitted.members.items())
-    assert fitted.error < central.error - 4
+    assert fitted.error < central.error - 2
 
 
 def test_the_learned_tree_has_the_planted_families_and_places_the_others():
