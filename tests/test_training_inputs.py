@@ -155,6 +155,15 @@ def test_bad_trees_of_languages(train, tree, message, tmp_path):
         )
 
 
+@pytest.mark.parametrize(
+    "tree", ["((da,sv)95,(no,fo)95);", "[&R] ((da:0.1,sv:0.2)0.98:1,(no,fo)87.5/100);"]
+)
+def test_trees_as_phylogenetic_programs_write_them(train, tree, tmp_path):
+    for out, given in {"text": tree, "file": write(tmp_path / "t.nwk", tree)}.items():
+        parents = train({"da.conllu": TEXT}, out, tree=given).manifest.tree
+        assert parents["da"] == parents["sv"] != parents["no"] == parents["fo"]
+
+
 def test_a_node_name_never_becomes_a_path_or_a_formula(train, tmp_path):
     name = "=../../<b>|x"
     model = train({"xyz.conllu": TEXT, "da.conllu": TEXT}, tree=f"(xyz,da,fo)'{name}';", only="fo")

@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import re
 from functools import cache
 from importlib import resources
 from pathlib import Path
@@ -13,6 +14,9 @@ from phylodep.files import StrPath
 from phylodep.phylogeny.tree import Tree
 
 TreeLike = Tree | StrPath | None
+
+# Where an inner node's name stands, many programs write its support: `95`, `0.98` or `87.5/100`.
+_SUPPORT = re.compile(r"[0-9][0-9./eE+-]*")
 
 
 @cache
@@ -27,7 +31,7 @@ def read_tree(tree: TreeLike) -> Tree:
         return family_tree()
     if isinstance(tree, Tree):
         return tree
-    if isinstance(tree, str) and tree.lstrip().startswith("("):
+    if isinstance(tree, str) and re.match(r"\s*(\[[^]]*\]\s*)*\(", tree):
         return _parse(tree, "<tree>")
     try:
         return _parse(Path(tree).read_text("utf-8-sig"), os.fspath(tree))
@@ -39,14 +43,14 @@ def to_newick(tree: Tree) -> str:
     texts: dict[str, str] = {}
     for node in reversed(tree.parents):
         children = ",".join(texts.pop(child) for child in tree.children[node])
-        name = node if node.isalnum() else "'" + node.replace("'", "''") + "'"
+        name = node if node.isalpha() else "'" + node.replace("'", "''") + "'"
         texts[node] = f"({children}){name}" if children else name
     return texts[tree.root] + ";\n"
 
 
 def _parse(text: str, source: str) -> Tree:
     try:
-        roots = newick.loads(text.strip(), strip_comments=True)
+        roots = newick.loads(re.sub(r"\A(\s*\[[^]]*\])*", "", text).strip(), strip_comments=True)
     except (ValueError, IndexError, RecursionError) as error:
         raise InputError(f"{source}: not a Newick tree ({error})") from None
     if len(roots) != 1:
@@ -59,7 +63,10 @@ def _parse(text: str, source: str) -> Tree:
         node, parent = pending.pop()
         if not node.name and not node.descendants:
             raise InputError(f"{source}: a leaf of the tree has no name")
-        name = node.unquoted_name if node.name else "World" if parent is None else next(unnamed)
+        if node.name and not (node.descendants and _SUPPORT.fullmatch(node.name)):
+            name = node.unquoted_name
+        else:
+            name = "World" if parent is None else next(unnamed)
         if name in parents:
             raise InputError(f"{source}: the tree has two nodes named {name!r}")
         parents[name] = parent
