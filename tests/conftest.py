@@ -6,7 +6,29 @@ import pytest
 
 import phylodep
 from phylodep import _core
+from phylodep.cli import main
 from support import invented_treebank, small_recipe, small_recipe_for_text, write, written_treebank
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _own_state_folder(tmp_path_factory):
+    """Keeps the record of outputs out of the user's home."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
+        yield
+
+
+@pytest.fixture(params=["command", "python"])
+def interface(request, capsys):
+    """Runs a command, or the call that does the same. A refusal raises either way."""
+
+    def interface(arguments, call):
+        if request.param == "python":
+            call()
+        elif main([*map(str, arguments)]):
+            raise phylodep.InputError(capsys.readouterr().err)
+
+    return interface
 
 
 @pytest.fixture(params=_core.instruction_sets())

@@ -112,7 +112,9 @@ class Targets:
             phylodep.evaluate(source, write(output, TEXT))
         with suppress(phylodep.InputError):
             self.model.evaluate(source, start="text")
-        self.model.parse_file(source, output, "da", layout=layout, skip_bad=True, retag=True)
+        self.model.parse_file(
+            source, output, "da", layout=layout, skip_bad=True, retag=True, force=True
+        )
         self.model.suggest(source, "da", layout=layout, skip_bad=True)
         if layout == "conllu":
             self.model.doubts(source, "da", output=write(output, ""), skip_bad=True)

@@ -84,4 +84,4 @@ def test_importing_and_parsing_load_neither_dynet_nor_an_extra(code):
     command = [sys.executable, "-c", f"{code}; import sys; print(*sys.modules)"]
     loaded = set(subprocess.check_output(command, text=True).split())
     assert "phylodep" in loaded
-    assert not loaded & {"dynet", "distributed", "infomap", "ufal", "psutil", "jinja2", "pooch"}
+    assert not loaded & {"dynet", "distributed", "infomap", "ufal", "psutil", "jinja2", "requests"}

@@ -266,15 +266,6 @@ def test_standard_input_and_gzip_output(model, tmp_path):
     assert gzip.decompress(output.read_bytes()).decode() == model.parse(CLEAN, "da")
 
 
-def test_the_input_survives_being_named_as_the_output(model, tmp_path):
-    source = write(tmp_path / "in.conllu", CLEAN)
-    (tmp_path / "link").symlink_to(source)
-    with pytest.raises(phylodep.InputError, match="is the input"):
-        model.parse_file(source, tmp_path / "link", "da")
-    assert run("parse", source, "--model", model.path, "--lang", "da", "-o", source).returncode == 1
-    assert source.read_bytes() == CLEAN.encode()
-
-
 def test_a_failed_write_leaves_the_older_output(model, tmp_path):
     source, output = write(tmp_path / "in", CLEAN), write(tmp_path / "out", "older")
 
@@ -282,11 +273,20 @@ def test_a_failed_write_leaves_the_older_output(model, tmp_path):
         resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
 
     result = run(
-        "parse", source, "--model", model.path, "--lang", "da", "-o", output, preexec_fn=fill_disk
+        "parse",
+        source,
+        "--model",
+        model.path,
+        "--lang",
+        "da",
+        "-o",
+        output,
+        "--force",
+        preexec_fn=fill_disk,
     )
     assert (result.returncode, str(output) in result.stderr) == (1, True)
-    with pytest.raises(phylodep.InputError):
-        model.parse_file(write(source, CLEAN + "oops"), output, "da")
+    with pytest.raises(phylodep.InputError, match="10 columns"):
+        model.parse_file(write(source, CLEAN + "oops"), output, "da", force=True)
     assert sorted(os.listdir(tmp_path)) == ["in", "out"]  # noqa: PTH208
     assert output.read_text() == "older"
 

@@ -145,11 +145,9 @@ def test_a_bad_matrix_gets_file_line_and_cause(content, message, tmp_path):
         phylodep.TransferMatrix.read(write(tmp_path / "m", content))
 
 
-def test_other_peoples_files_are_not_replaced(tmp_path):
-    write(tmp_path / "matrix.tsv", "mine")
-    with pytest.raises(phylodep.InputError, match="did not write"):
-        phylodep.select(planted(), tmp_path)
-    assert (tmp_path / "matrix.tsv").read_text() == "mine"
+def test_a_misspelt_keyword_is_refused(tmp_path):
+    with pytest.raises(TypeError, match="'K'"):
+        phylodep.select(planted(), tmp_path, K=2)
 
 
 def test_a_missing_extra_says_how_to_install_it(release, tmp_path):

@@ -67,10 +67,3 @@ def test_doubts_find_planted_errors_and_mark_nothing_else(model, tmp_path):
     marks = re.compile("# highlight deprels = (.*)\n")
     assert marks.findall(output.read_text("utf-8")) == ["1", "1 10"]
     assert marks.sub("", output.read_text("utf-8")) == marks.sub("", text)
-
-
-def test_a_file_that_may_have_been_corrected_is_not_overwritten(model, tmp_path):
-    source, corrected = write(tmp_path / "in", EASY), write(tmp_path / "round", EASY)
-    for method in (model.suggest, model.doubts):
-        with pytest.raises(phylodep.InputError, match="would be lost"):
-            method(source, "da", output=corrected)

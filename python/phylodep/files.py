@@ -1,75 +1,55 @@
 """Writing a file so that it appears whole or not at all."""
 
-import gzip
+import hashlib
 import os
-import secrets
+import re
 import shutil
-import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO, cast
+from typing import BinaryIO
 
 from phylodep.errors import InputError
 
 StrPath = str | os.PathLike[str]
 
-PARTIAL_SUFFIX = ".partial"
-
-
-def check_new(output: StrPath | None) -> None:
-    """For a file that people go on to edit."""
-    if (
-        output is not None
-        and output != "-"
-        and Path(output).is_file()
-        and Path(output).stat().st_size
-    ):
-        raise InputError(f"{output} exists, and corrections in it would be lost: name a new file")
-
-
-def check_not_input(output: StrPath | None, *inputs: StrPath | None) -> None:
-    if output is None or output == "-" or not Path(output).is_file():
-        return
-    if any(Path(output).samefile(path) for path in inputs if path is not None and path != "-"):
-        raise InputError(f"{output} is the input, which would be lost: name another file")
+# The name of a file that is still being written, or that a killed run has left.
+PARTIAL_NAME = re.compile(r"\.[0-9a-f]{16}\.partial")
 
 
 @contextmanager
 def atomic_write(path: StrPath) -> Iterator[BinaryIO]:
-    """Yields a stream whose contents replace `path` if the block ends without an error."""
-    if Path(path).exists() and not Path(path).is_file():  # A device or a pipe must stay one.
-        with Path(path).open("wb") as stream:
-            yield stream
-        return
+    """Yields a stream whose contents replace `path` if the block ends without an error.
 
-    target = Path(path).resolve()
-    partial = target.with_name(f".{secrets.token_hex(8)}{PARTIAL_SUFFIX}")
+    This asks no questions. A file that a user has named goes through `outputs.Output`.
+    """
+    target = Path(os.path.realpath(path))
+    # Each target has one temporary name, so that a retry clears away what a killed run left.
+    partial = target.with_name(
+        f".{hashlib.sha256(os.fsencode(target.name)).hexdigest()[:16]}.partial"
+    )
+    written = None
     try:
+        partial.unlink(missing_ok=True)
         with partial.open("xb") as stream:
+            written = os.fstat(stream.fileno())
             if target.exists():
                 shutil.copymode(target, partial)
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
+            if not _is_still(partial, written):
+                raise InputError(f"another run has begun to write {path}")
         partial.replace(target)
-    except OSError as error:
-        if error.filename in (None, str(partial)):
+    except BaseException as error:
+        if written and _is_still(partial, written):
+            partial.unlink()
+        if isinstance(error, OSError) and error.filename in (None, str(partial)):
             error.filename = os.fspath(path)
         raise
-    finally:
-        partial.unlink(missing_ok=True)
 
 
-@contextmanager
-def open_output(path: StrPath) -> Iterator[BinaryIO]:
-    """As `atomic_write`, with `-` for standard output and gzip for `.gz`."""
-    if path == "-":
-        yield sys.stdout.buffer
-        sys.stdout.buffer.flush()
-    elif Path(path).suffix.lower() == ".gz":
-        with atomic_write(path) as file, gzip.GzipFile("", "wb", 6, file, mtime=0) as stream:
-            yield cast(BinaryIO, stream)
-    else:
-        with atomic_write(path) as file:
-            yield file
+def _is_still(path: Path, status: os.stat_result) -> bool:
+    with suppress(FileNotFoundError):
+        return os.path.samestat(path.stat(), status)
+    return False

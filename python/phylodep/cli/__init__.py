@@ -23,6 +23,7 @@ from phylodep.cli import (
     train,
 )
 from phylodep.errors import PhylodepError
+from phylodep.report.table import printable
 
 _COMMANDS = [
     demo,
@@ -61,7 +62,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = argument_parser().parse_args(arguments)
     # Nothing here uses numpy's matrix products, whose idle threads would spin on a core.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    logging.basicConfig(format="phylodep: %(message)s")
+    notes = logging.StreamHandler()
+    notes.setFormatter(_PlainFormatter())
+    logging.basicConfig(handlers=[notes])
+    # As an exception, so that temporary files are removed.
+    usual_handler = signal.signal(signal.SIGTERM, _terminate)
     try:
         options.run(options)
         sys.stdout.flush()
@@ -77,13 +82,32 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _fail(
             f"{error.filename}: {error.strerror}" if error.filename else str(error), _FAILED
         )
+    except UnicodeEncodeError as error:
+        cause = f"the output cannot be written in {error.encoding}: set PYTHONIOENCODING=utf-8"
+        return _fail(cause, _FAILED)
     except MemoryError:
         return _fail("out of memory", _FAILED)
+    finally:
+        signal.signal(signal.SIGTERM, usual_handler)
     return 0
 
 
+class _PlainFormatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return _plain(record.getMessage())
+
+
+def _plain(message: str) -> str:
+    """A message may quote a file, which must not steer the terminal."""
+    return "phylodep: " + "\n".join(map(printable, message.split("\n")))
+
+
+def _terminate(number: int, frame: object) -> None:
+    raise SystemExit(_SIGNALLED + number)
+
+
 def _fail(message: str, status: int) -> int:
-    print(f"phylodep: {message}", file=sys.stderr)
+    print(_plain(message), file=sys.stderr)
     return status
 
 

@@ -18,6 +18,11 @@ def add_accept(parser: ArgumentParser) -> None:
     parser.add_argument("--accept", action="store_true", help=meaning)
 
 
+def add_force(parser: ArgumentParser) -> None:
+    meaning = "replace the output even if it has been edited, or is not phylodep's"
+    parser.add_argument("--force", action="store_true", help=meaning)
+
+
 def add_threads(parser: ArgumentParser) -> None:
     parser.add_argument("--threads", type=int, default=1, metavar="N", help="default: 1")
 
@@ -40,6 +45,7 @@ def add_parsing(parser: ArgumentParser) -> None:
         )
     add("--retag", action="store_true", help="replace the input's tags and features")
     add_accept(parser)
+    add_force(parser)
     add_threads(parser)
     add("--skip-bad", action="store_true", help="pass over bad sentences, and do not stop")
 

@@ -20,6 +20,7 @@ def run(options: Namespace) -> None:
         options.input,
         options.output,
         options.lang,
+        force=options.force,
         layout=options.layout,
         retag=options.retag,
         keep_arcs=options.keep_arcs,

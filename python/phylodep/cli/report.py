@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 import phylodep
+from phylodep.cli.options import add_force
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -11,7 +12,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("-o", "--output", required=True, metavar="FILE.html")
     add("--data", nargs="+", metavar="DATA", help="score on these, in place of the stored scores")
     add("--split", default="test", choices=["train", "dev", "test"], help="of DATA; default: test")
+    add_force(parser)
 
 
 def run(options: Namespace) -> None:
-    phylodep.load(options.model).report(options.output, data=options.data, split=options.split)
+    phylodep.load(options.model).report(
+        options.output, data=options.data, split=options.split, force=options.force
+    )

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 import phylodep
-from phylodep.cli.options import add_training
+from phylodep.cli.options import add_force, add_training
 from phylodep.errors import InputError
 from phylodep.report.table import Table
 
@@ -16,21 +16,26 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--k", type=int, metavar="N", help="pick exactly N languages")
     add("--compare", action="append", default=[], metavar="CODES", help="score this set too")
     add("--scores", metavar="FILE.tsv", help="extrapolate from your scores on the representatives")
+    add_force(parser)
     add_training(parser)
 
 
 def run(options: Namespace) -> None:
     from phylodep.cli.progress import progress_display
     from phylodep.similarity.matrix import TransferMatrix, read_scores
+    from phylodep.similarity.selection import outputs_in
 
     if bool(options.data) == bool(options.matrix):
         raise InputError("give either DATA or --matrix")
     scores = read_scores(options.scores) if options.scores else None
+    if options.scores:
+        outputs_in(options.out, [options.scores], force=options.force)
     with progress_display() as show:
         selection = phylodep.select(
             options.data or TransferMatrix.read(options.matrix),
             options.out,
             k=options.k,
+            force=options.force,
             seed=options.seed,
             jobs=options.jobs,
             scheduler=options.scheduler,

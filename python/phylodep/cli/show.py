@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 import phylodep
-from phylodep.files import check_not_input
+from phylodep.cli.options import add_force
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -12,8 +12,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("-o", "--output", default="-", metavar="FILE.html", help="or .svg; default: the terminal")
     add("--gold", metavar="GOLD", help="mark the differences from this file")
     add("--first", type=int, default=100, metavar="N", help="sentences; default: 100, and 0 all")
+    add_force(parser)
 
 
 def run(options: Namespace) -> None:
-    check_not_input(options.output, options.input, options.gold)
-    phylodep.show(options.input, gold=options.gold, first=options.first).save(options.output)
+    phylodep.show(options.input, gold=options.gold, first=options.first).save(
+        options.output, force=options.force
+    )

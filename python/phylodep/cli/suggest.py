@@ -19,13 +19,13 @@ def add_arguments(parser: ArgumentParser) -> None:
         "-o",
         "--output",
         metavar="OUTPUT",
-        help="a new file for those sentences or, with --doubts, the whole input, arcs highlighted",
+        help="a file for those sentences or, with --doubts, the whole input, arcs highlighted",
     )
 
 
 def run(options: Namespace) -> None:
     model = phylodep.load(options.model)
-    names = "top", "output", "retag", "accept", "threads", "skip_bad"
+    names = "top", "output", "force", "retag", "accept", "threads", "skip_bad"
     settings = {name: getattr(options, name) for name in names}
     if not options.doubts:
         table = Table(["sent_id", "confidence", "doubtful arcs", "text"])

@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 
 from phylodep import _core
 from phylodep.errors import InputError, UnsplittableError
-from phylodep.files import StrPath, check_new, check_not_input, open_output
+from phylodep.files import StrPath
 from phylodep.model.pipeline import Analysis, Layout, Pipeline, Settings
+from phylodep.outputs import Output
 from phylodep.store.folder import ModelFolder
 from phylodep.store.manifest import Assessment
 from phylodep.store.routing import Route, Router
@@ -130,15 +131,21 @@ class Model:
         return token_lists.parse(sentences, lambda text: self.parse(text, lang, **options))
 
     def parse_file(
-        self, source: StrPath, output: StrPath, lang: str, **options: Unpack[Options]
+        self,
+        source: StrPath,
+        output: StrPath,
+        lang: str,
+        *,
+        force: bool = False,
+        **options: Unpack[Options],
     ) -> None:
         """As `parse`, in constant memory, and from CoNLL-U unless `layout` says otherwise.
 
         `-` is standard input or output, and `.gz` is gzip.
         """
-        check_not_input(output, source)
-        with Source.open(source) as text, open_output(output) as stream:
-            stream.writelines(self._parse(text, lang, Settings(**options)))
+        target = self._output(output, [source], force)
+        with Source.open(source) as text:
+            target.write(self._parse(text, lang, Settings(**options)))
 
     def suggest(
         self,
@@ -147,21 +154,21 @@ class Model:
         *,
         top: int = 20,
         output: StrPath | None = None,
+        force: bool = False,
         layout: Layout | None = None,
         **options: Unpack[Reading],
     ) -> list["Suggestion"]:
-        """The sentences of a file most worth correcting next. A new `output` gets them parsed."""
+        """The sentences of a file most worth correcting next. `output` gets them parsed."""
         from phylodep.model.suggestions import suggestions
 
-        check_new(output)
+        target = None if output is None else self._output(output, [source], force)
         settings = Settings(layout, keep_arcs=True, confidence=True, **options)
         with Source.open(source) as text:
             pipeline, documents = self._read(text, lang, settings)
             analyses = (pipeline.analyse(document, settings) for document in documents)
             found = suggestions(analyses, self.training_hashes(pipeline.node), _positive(top))
-        if output is not None:
-            with open_output(output) as stream:
-                stream.writelines(suggestion.conllu.encode() for suggestion in found)
+        if target:
+            target.write(suggestion.conllu.encode() for suggestion in found)
         return found
 
     def doubts(
@@ -171,21 +178,21 @@ class Model:
         *,
         top: int = 20,
         output: StrPath | None = None,
+        force: bool = False,
         **options: Unpack[Reading],
     ) -> list["Doubt"]:
-        """The annotated arcs of a file that look most wrong. A new `output` gets it, marked."""
+        """The annotated arcs of a file that look most wrong. `output` gets it, marked."""
         from phylodep.model.doubts import doubts, with_doubts_marked
 
-        check_new(output)
+        target = None if output is None else self._output(output, [source], force)
         settings = Settings(keep_arcs=True, confidence=True, **options)
         with Source.open(source) as text:
             pipeline, documents = self._read(text, lang, settings)
             analyses = [pipeline.analyse(document, settings) for document in documents]
         self._warn_if_trained_on(analyses, pipeline.node)
         found = doubts(analyses, pipeline.parser, _positive(top), settings.threads)
-        if output is not None:
-            with open_output(output) as stream:
-                stream.writelines(with_doubts_marked(one.document, found) for one in analyses)
+        if target:
+            target.write(with_doubts_marked(one.document, found) for one in analyses)
         return found
 
     def place(
@@ -242,24 +249,35 @@ class Model:
         parses = {node: self._pipelines(node, False).parser.parse(gold, threads) for node in path}
         return assess(gold, parses, source)
 
-    def report(self, output: StrPath, *, data: "Data | None" = None, split: str = "test") -> None:
+    def report(
+        self,
+        output: StrPath,
+        *,
+        data: "Data | None" = None,
+        split: str = "test",
+        force: bool = False,
+    ) -> None:
         """Writes a page of HTML. Its scores are those stored in training, or those on `data`."""
         from phylodep.report.model_page import model_page
+        from phylodep.treebanks.discovery import files_of
 
+        target = self._output(output, files_of(data) if data else [], force)
         scored = {}
         for code, gold in self._gold(data, split, None, Settings(), tags=True) if data else ():
             if not (route := self.route(code)).is_borrowed:
                 scored[route.node] = self.assess(code, gold, f"{split} set")
         if data and not scored:
             raise InputError("the model was trained on none of these languages")
-        with open_output(output) as stream:
-            stream.write(model_page(self.path.name, self.manifest, scored).encode())
+        target.write([model_page(self.path.name, self.manifest, scored).encode()])
 
     def training_hashes(self, node: str) -> NDArray[np.uint64]:
         """Of the sentences that a node or one of its ancestors was trained on."""
         treebanks = self._router.treebanks_behind(node)
         known = [hashes for code, hashes in self._sentence_hashes.items() if code in treebanks]
         return np.concatenate([np.zeros(0, np.uint64), *known])
+
+    def _output(self, path: StrPath, inputs: Iterable[StrPath], force: bool) -> Output:
+        return Output(path, [*inputs, *self._folder.files(self.manifest)], force=force)
 
     def _gold(
         self, data: "Data", split: str, lang: str | None, settings: Settings, *, tags: bool

@@ -2,14 +2,16 @@
 
 import itertools
 import logging
+import os
 from collections.abc import Iterable
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeGuard
 
 from phylodep.errors import InputError
-from phylodep.files import StrPath, open_output
+from phylodep.files import StrPath
+from phylodep.outputs import Output
 from phylodep.report.diagram import lay_out
 from phylodep.report.sentences import Sentence, read_sentences
 from phylodep.report.terminal import as_text
@@ -28,6 +30,7 @@ class Drawing:
     """It prints as text, and a notebook shows it as pictures."""
 
     sentences: list[Sentence]
+    files: list[StrPath]  # Which it was drawn from, and never replaces.
 
     def __repr__(self) -> str:
         return "\n".join(map(as_text, self.sentences))
@@ -35,15 +38,15 @@ class Drawing:
     def _repr_html_(self) -> str:
         return "".join(self._render("parses.html"))
 
-    def save(self, path: StrPath) -> None:
+    def save(self, path: StrPath, *, force: bool = False) -> None:
         """As a page, a picture or text, by the name's ending."""
         templates = {".html": "parses_page.html", ".htm": "parses_page.html", ".svg": "parses.svg"}
         ending = Path(path).suffix.lower()
-        if ending not in (*templates, ".txt") and path != "-":
+        output = Output(path, self.files, force=force)
+        if ending not in (*templates, ".txt", ""):
             raise InputError(f"{path}: the name must end in .html, .svg or .txt")
         texts = self._render(templates[ending]) if ending in templates else [repr(self)]
-        with open_output(path) as stream:
-            stream.writelines(map(str.encode, texts))
+        output.write(map(str.encode, texts))
 
     def _render(self, template: str) -> Iterable[str]:
         from phylodep.report.markup import pieces
@@ -67,14 +70,21 @@ def show(parses: "Parses", *, gold: "Parses | None" = None, first: int = 100) ->
             log.warning("the drawing stops after sentence %d (see --first)", first)
     if not drawn:
         raise InputError("there is no sentence to draw")
-    return Drawing(drawn)
+    return Drawing(drawn, [one for one in (parses, gold) if _is_file(one)])
+
+
+def _is_file(parses: object) -> TypeGuard[StrPath]:
+    if isinstance(parses, str):
+        return bool(parses) and "\n" not in parses and "\t" not in parses
+    return isinstance(parses, os.PathLike)
 
 
 def _open(parses: "Parses", stack: ExitStack) -> Source:
-    if isinstance(parses, str) and ("\n" in parses or "\t" in parses or not parses):
-        return Source.from_text(parses)
-    if isinstance(parses, str) or not isinstance(parses, Iterable):
+    if _is_file(parses):
         return stack.enter_context(Source.open(parses))
+    if isinstance(parses, str):
+        return Source.from_text(parses)
+    assert isinstance(parses, Iterable)
     from phylodep.treebanks.token_lists import as_conllu
 
     return Source.from_text(as_conllu(parses))

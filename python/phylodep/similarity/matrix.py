@@ -23,6 +23,7 @@ class TransferMatrix:
 
     languages: list[str]
     uas: NDArray[np.float64]
+    file: StrPath | None = None  # Which it was read from, and `select` never replaces.
 
     def __post_init__(self) -> None:
         count = len(self.languages)
@@ -53,7 +54,7 @@ class TransferMatrix:
             raise InputError(f"{header_place}: {cause}")
         uas = np.array([_numbers(row, len(targets)) for row in by_source.values()])
         uas = uas[:, [targets.index(code) for code in by_source]]
-        return TransferMatrix(list(by_source), _as_percentages(uas))
+        return TransferMatrix(list(by_source), _as_percentages(uas), path)
 
 
 def read_scores(path: StrPath) -> dict[str, float]:

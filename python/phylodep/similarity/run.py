@@ -10,7 +10,7 @@ from phylodep.files import StrPath
 from phylodep.phylogeny.languages import language_of
 from phylodep.similarity.clusters import balanced, least_error, require_infomap, search
 from phylodep.similarity.matrix import TransferMatrix
-from phylodep.similarity.selection import FILES, Selection
+from phylodep.similarity.selection import Selection, outputs_in
 from phylodep.similarity.transfer import languages_of, measure
 from phylodep.store.recipe import Recipe
 from phylodep.training.data import read_training_sets
@@ -18,9 +18,8 @@ from phylodep.training.recipes import DELEXICALISED, choose_recipe
 from phylodep.training.scheduler import Progress
 from phylodep.training.walk import checked_seed
 from phylodep.training.workers import open_workers
-from phylodep.treebanks.discovery import Data, find_treebanks
+from phylodep.treebanks.discovery import Data, files_of, find_treebanks
 
-# It also marks a folder as one whose results may be replaced.
 _CACHE = "phylodep-cache"
 
 
@@ -39,6 +38,7 @@ def transfer_matrix(
     data: Data, out: StrPath, *, seed: int = 0, **options: Unpack[Options]
 ) -> TransferMatrix:
     """Scores a delexicalised parser of each language on all. `out` keeps the work for next time."""
+    _check_names(options)
     recipe, seed = choose_recipe(options.get("recipe", DELEXICALISED)), checked_seed(seed)
     _check_output(Path(out))
     treebanks, skip_bad = find_treebanks(data), options.get("skip_bad", False)
@@ -54,6 +54,7 @@ def select(
     out: StrPath,
     *,
     k: int | None = None,
+    force: bool = False,
     seed: int = 0,
     **options: Unpack[Options],
 ) -> Selection:
@@ -61,10 +62,13 @@ def select(
 
     `data` is treebanks, or a matrix from any parser. The same call again resumes.
     """
+    _check_names(options)
     require_infomap()
     if k is not None and k < 1:
         raise InputError("k must be at least 1")
     _check_output(Path(out))
+    inputs = filter(None, [data.file] if isinstance(data, TransferMatrix) else files_of(data))
+    outputs = outputs_in(out, list(inputs), force=force)
     if isinstance(data, TransferMatrix):
         matrix, named = data, set()
     else:
@@ -76,14 +80,18 @@ def select(
         natural = [clustering for clustering in curve if len(clustering.members) == k]
         best = balanced(least_error(natural or search(matrix, k=k, seed=seed)))
     selection = Selection(matrix, curve, best, sorted(named - set(matrix.languages)))
-    Path(out, _CACHE).mkdir(parents=True, exist_ok=True)
-    selection.write(Path(out))
+    Path(out).mkdir(parents=True, exist_ok=True)
+    selection.write(outputs)
     return selection
 
 
+def _check_names(options: Options) -> None:
+    for name in options.keys() - Options.__optional_keys__:
+        raise TypeError(f"unexpected keyword argument {name!r}")
+
+
 def _check_output(out: Path) -> None:
-    if out.exists() and not (out / _CACHE).is_dir():
-        if not out.is_dir():
-            raise InputError(f"{out} is not a folder")
-        if taken := [name for name in (*FILES, "manifest.json") if (out / name).exists()]:
-            raise InputError(f"{out} holds a {taken[0]} that select did not write: choose another")
+    if out.exists() and not out.is_dir():
+        raise InputError(f"{out} is not a folder")
+    if (out / "manifest.json").exists():
+        raise InputError(f"{out} holds a model: choose another folder")

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from phylodep.files import atomic_write
+from phylodep.files import StrPath
+from phylodep.outputs import Output
 from phylodep.phylogeny.languages import expand_names, language_of
 from phylodep.phylogeny.newick import to_newick
 from phylodep.phylogeny.tree import Tree
@@ -86,11 +87,20 @@ class Selection:
             "left_out": self.left_out,
         }
 
-    def write(self, folder: Path) -> None:
+    def write(self, outputs: Mapping[str, Output]) -> None:
         tables = self.matrix.table(), self.clusters(), self.temperatures()
         texts = [table.render("tsv") for table in tables]
         texts += [to_newick(self.tree), json.dumps(self.as_dict(), indent=2) + "\n"]
         texts.append(selection_page(self.matrix, self.curve, self.best))
         for name, text in zip(FILES, texts, strict=True):
-            with atomic_write(folder / name) as stream:
-                stream.write(text.encode())
+            if name in outputs:
+                outputs[name].write([text.encode()])
+
+
+def outputs_in(folder: StrPath, inputs: list[StrPath], *, force: bool) -> dict[str, Output]:
+    """By name. A folder's own matrix may be given to `select` again, and then stays as it is."""
+    matrix = Path(folder, FILES[0])
+    is_given = matrix.exists() and any(
+        Path(one).exists() and matrix.samefile(one) for one in inputs
+    )
+    return {name: Output(Path(folder, name), inputs, force=force) for name in FILES[is_given:]}

@@ -1,6 +1,7 @@
 """The files of a stored model."""
 
 import hashlib
+import os
 import re
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
@@ -16,7 +17,7 @@ from safetensors import SafetensorError
 
 from phylodep.arrays import Weights
 from phylodep.errors import ModelError
-from phylodep.files import PARTIAL_SUFFIX, StrPath, atomic_write
+from phylodep.files import PARTIAL_NAME, StrPath, atomic_write
 from phylodep.store import manifest as manifest_format
 from phylodep.store.compression import PACKED, unpacked
 from phylodep.store.manifest import Manifest
@@ -31,7 +32,7 @@ _StoredExpansions = dict[str, dict[str, Annotated[list[_Word], msgspec.Meta(min_
 BUNDLED = Path(__file__).parents[1] / "bundled"
 
 _LOCK = ".lock"
-_OWN_FILE = re.compile(rf"[0-9a-f]{{64}}\.safetensors|\.[0-9a-f]{{16}}{re.escape(PARTIAL_SUFFIX)}")
+_OWN_FILE = re.compile(rf"[0-9a-f]{{64}}\.safetensors|{PARTIAL_NAME.pattern}")
 
 
 class ModelFolder:
@@ -45,6 +46,10 @@ class ModelFolder:
     def arrays_path(self, digest: str) -> Path:
         return self.path / f"{digest}.safetensors"
 
+    def files(self, manifest: Manifest) -> list[str]:
+        names = [self.manifest_path.name, *(f"{one}.safetensors" for one in manifest.digests)]
+        return [f"{self.path}/{name}" for name in names]
+
     def read_manifest(self) -> Manifest:
         if not self.manifest_path.is_file():
             reason = "it has no manifest.json" if self.path.is_dir() else "there is no such folder"
@@ -57,13 +62,11 @@ class ModelFolder:
 
     def check_as_output(self) -> None:
         """Refuses a folder that holds anything but a model."""
-        if self.path.resolve() == BUNDLED.resolve():
+        if os.path.realpath(self.path) == os.path.realpath(BUNDLED):
             raise ModelError("the bundled model cannot be written to: choose another folder")
         if self.manifest_path.exists():
             self.read_manifest()
-        elif self.path.exists() and not (
-            self.path.is_dir() and all(map(_is_leftover, self.path.iterdir()))
-        ):
+        elif self.path.exists() and not (self.path.is_dir() and self._has_only_leftovers()):
             raise ModelError(f"{self.path} exists and is not a model: choose a new or empty folder")
 
     @contextmanager
@@ -147,6 +150,12 @@ class ModelFolder:
         except (KeyError, msgspec.DecodeError, UnicodeError) as error:
             raise ModelError(f"{self.path} has damaged multiword tokens: {error}") from None
 
+    def _has_only_leftovers(self) -> bool:
+        """Whether it is empty but for what a run left that was stopped before its manifest."""
+        names = {path.name for path in self.path.iterdir()}
+        # Arrays with no lock beside them are a copy of a model that has lost its manifest.
+        return not names or (_LOCK in names and all(map(_OWN_FILE.fullmatch, names - {_LOCK})))
+
     def _read_weights(self, digest: str, wanted: Shapes, purpose: str) -> Weights:
         arrays = self._read_arrays(digest, purpose)
         if {name: array.dtype for name, array in arrays.items()} == PACKED:
@@ -177,8 +186,3 @@ class ModelFolder:
         with atomic_write(self.arrays_path(digest)) as stream:
             stream.write(content)
         return digest
-
-
-def _is_leftover(path: Path) -> bool:
-    """Of a run that was killed before its first manifest."""
-    return path.name == _LOCK or (path.suffix == PARTIAL_SUFFIX and path.name.startswith("."))

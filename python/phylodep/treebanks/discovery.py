@@ -46,9 +46,9 @@ def find_treebanks(data: Data) -> list[Treebank]:
             for path in _files_in(given):
                 code, split = _code_and_split(path)
                 code = language or code
-                if (code, path.resolve()) in seen:
+                if (code, Path(os.path.realpath(path))) in seen:
                     continue
-                seen.add((code, path.resolve()))
+                seen.add((code, Path(os.path.realpath(path))))
                 treebank = treebanks.setdefault(code, Treebank(code))
                 treebank.files[path] = split
                 if path == given:
@@ -58,10 +58,14 @@ def find_treebanks(data: Data) -> list[Treebank]:
     return [treebanks[code] for code in sorted(treebanks)]
 
 
+def files_of(data: Data) -> list[Path]:
+    return [path for treebank in find_treebanks(data) for path in treebank.files]
+
+
 def _code_and_split(path: Path) -> tuple[str, str | None]:
     stem = name["stem"] if (name := _CONLLU.fullmatch(path.name)) else path.stem
     if parts := _SPLIT.fullmatch(stem):
-        return parts["code"] or path.resolve().parent.name, parts["split"].lower()
+        return parts["code"] or Path(os.path.realpath(path)).parent.name, parts["split"].lower()
     return stem, None
 
 
