@@ -1,7 +1,9 @@
 """Against a server of the test's own, laid out as GitHub's archives are."""
 
 import io
+import itertools
 import os
+import socket
 import threading
 import zipfile
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -30,12 +32,13 @@ def server(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.setenv("HOME", str(tmp_path / "cache"))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setattr(download, "_RETRY", download._RETRY.new(backoff_factor=0))
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             host.asked.append(self.path)
-            content = {k.lower(): v for k, v in host.files.items()}.get(self.path.lower(), b"")
-            self.send_response(200 if content else 404)
+            content = host.files.get(self.path, b"")
+            self.send_response(next(host.failures, 200 if content else 404))
             self.send_header("Content-Length", len(content) + host.missing_bytes)
             self.end_headers()
             self.wfile.write(content)
@@ -46,7 +49,8 @@ def server(tmp_path, monkeypatch):
     with HTTPServer(("127.0.0.1", 0), Handler) as host:
         host.files = {NEWEST: archive("master"), OLD: archive("r2.2", 1)}
         host.asked, host.missing_bytes, host.url = [], 0, f"http://127.0.0.1:{host.server_port}"
-        host.fetch = lambda name="hsb_toy", out="ud", **options: phylodep.download(
+        host.failures = iter([])
+        host.fetch = lambda name="Upper_Sorbian-Toy", out="ud", **options: phylodep.download(
             name, tmp_path / out, mirror=host.url, **options
         )
         threading.Thread(target=host.serve_forever, args=[0.01], daemon=True).start()
@@ -81,6 +85,54 @@ def test_the_newest_release_is_asked_for_again_after_a_day(server, tmp_path):
         "r2.2.zip",
         "master.zip",
     ]
+
+
+def test_a_failing_server_is_tried_again_and_costs_no_cached_archive(
+    server, interface, tmp_path, caplog
+):
+    def fetch(out):
+        arguments = ["download", "hsb_toy", "--out", tmp_path / out, "--mirror", server.url]
+        interface(arguments, lambda: server.fetch("hsb_toy", out))
+        return next((tmp_path / out).glob("*/*.conllu")).read_text("utf-8")
+
+    server.failures = iter([503, 503])
+    assert fetch("first") == invented_treebank(2)
+    (cached,) = (tmp_path / "cache").rglob("*.zip")
+    os.utime(cached, (0, 0))
+    server.failures = itertools.repeat(503)
+    assert fetch("second") == invented_treebank(2)
+    assert "could not be fetched" in caplog.text and "the copy of 19" in caplog.text
+    server.failures, server.files[NEWEST] = iter([]), b"<html>Sign in to this network"
+    assert fetch("third") == invented_treebank(2)
+
+
+def test_a_silent_server_is_given_up_on(monkeypatch, server, tmp_path):
+    monkeypatch.setattr(download, "_SILENT_SECONDS", 0.05)
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        mirror = f"http://127.0.0.1:{silent.getsockname()[1]}"
+        with pytest.raises(phylodep.DownloadError, match="timed out"):
+            phylodep.download("hsb_toy", tmp_path / "ud", mirror=mirror)
+
+
+@pytest.mark.parametrize(
+    ("name", "repository"),
+    [
+        ("kmr_mg", "UD_Kurmanji-MG"),
+        ("kmr_mg", "UD_Northern_Kurdish-Kurmanji"),
+        ("kmr_kurmanji", "UD_Kurmanji-MG"),
+        ("Swiss_German-UZH", "UD_Alemannic-UZH"),
+        ("no_bokmaal", "UD_Norwegian-Bokmaal"),
+        ("got_proiel", "UD_Gothic-PROIEL"),
+        ("nl_lassysmall", "UD_Dutch-LassySmall"),
+    ],
+)
+def test_repositories_are_found_under_their_real_names(
+    name, repository, server, interface, tmp_path
+):
+    server.files = {f"/{repository}/archive/master.zip": archive("master")}
+    arguments = ["download", name, "--out", tmp_path / "ud", "--mirror", server.url]
+    interface(arguments, lambda: server.fetch(name))
+    assert list((tmp_path / "ud").glob("*/*.conllu"))
 
 
 def test_an_edited_treebank_is_not_overwritten(server):

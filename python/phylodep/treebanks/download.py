@@ -1,6 +1,7 @@
 """`phylodep.download`: treebanks from the public repositories of Universal Dependencies."""
 
 import filecmp
+import hashlib
 import logging
 import re
 import shutil
@@ -12,18 +13,29 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-import pooch
+import platformdirs
 import requests
+from requests.adapters import HTTPAdapter, Retry
+from tqdm import tqdm
 
 from phylodep.errors import DownloadError, InputError
-from phylodep.files import StrPath
-from phylodep.phylogeny.languages import language_names, language_of
+from phylodep.files import StrPath, atomic_write
+from phylodep.treebanks.repositories import repositories_of
+
+log = logging.getLogger(__name__)
 
 _REPOSITORIES = "https://github.com/UniversalDependencies"
 
 _NEWEST_SECONDS = 24 * 3600  # For so long, a cached copy of the newest release counts as that.
 _MOST_BYTES = 4 << 30  # Unpacked. The largest treebanks take about a tenth of it.
 _CHUNK = 1 << 16
+_SILENT_SECONDS = 30
+_RETRY = Retry(
+    total=3,
+    backoff_factor=0.5,
+    status_forcelist=[429, 500, 502, 503, 504],
+    respect_retry_after_header=False,  # A server could ask for any wait.
+)
 
 # Nothing else in an archive is unpacked, so no name in it can lead out of its folder.
 _RELEASED = re.compile(
@@ -55,18 +67,16 @@ def download(
         mirror: Where the repositories are, if not on GitHub.
         progress: Show a bar on standard error.
     """
-    names = [
-        _repository(name) for name in ([treebanks] if isinstance(treebanks, str) else treebanks)
-    ]
+    wanted = list(map(repositories_of, [treebanks] if isinstance(treebanks, str) else treebanks))
     if release is not None and not re.fullmatch(r"[rv]?[0-9]+\.[0-9]+", release):
         raise InputError(f"a release is named as 2.2 is, and not {release!r}")
     version = "master" if release is None else "r" + release.lstrip("rv")
     host = (mirror or _REPOSITORIES).rstrip("/")
     Path(out).mkdir(parents=True, exist_ok=True)
     downloads = []
-    for name in dict.fromkeys(names):
-        url = f"{host}/{name}/archive/{version}.zip"
-        archive = _fetch(url, can_change=release is None, progress=progress)
+    for names in dict.fromkeys(wanted):
+        urls = [f"{host}/{name}/archive/{version}.zip" for name in names]
+        url, archive = _fetch_first(urls, can_change=release is None, progress=progress)
         try:
             folder = _unpack(archive, Path(out), url)
         except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
@@ -75,7 +85,7 @@ def download(
         downloads.append(
             Download(folder, metadata_of(folder).get("License", "see its LICENSE.txt"))
         )
-    return downloads
+    return list(dict.fromkeys(downloads))
 
 
 def metadata_of(folder: Path) -> dict[str, str]:
@@ -84,33 +94,47 @@ def metadata_of(folder: Path) -> dict[str, str]:
     return dict(_METADATA.findall(readme))
 
 
-def _repository(name: str) -> str:
-    repository = name.strip().replace(" ", "_").removeprefix("UD_")
-    code, _, treebank = repository.partition("_")
-    if "-" not in repository and (known := language_names().get(language_of(code))):
-        # The host ignores case, and the archive has the true spelling.
-        repository = f"{known[0].replace(' ', '_')}-{treebank.upper()}"
-    if not re.fullmatch(r"[A-Za-z_]+-[A-Za-z0-9]+", repository):
-        raise InputError(
-            f"{name!r} does not name a treebank, as Faroese-OFT or fo_oft does. "
-            "https://universaldependencies.org lists those of each language."
-        )
-    return f"UD_{repository}"
+def _fetch_first(urls: list[str], *, can_change: bool, progress: bool) -> tuple[str, Path]:
+    """The first of the addresses that has an archive, and its copy in the cache."""
+    cache = platformdirs.user_cache_path("phylodep", ensure_exists=True)
+    copies = {url: cache / f"{hashlib.sha256(url.encode()).hexdigest()}.zip" for url in urls}
+    for url, copy in sorted(copies.items(), key=lambda pair: not pair[1].exists()):
+        if copy.exists() and not (
+            can_change and time.time() - copy.stat().st_mtime > _NEWEST_SECONDS
+        ):
+            return url, copy
+        try:
+            if _fetch(url, copy, progress=progress):
+                return url, copy
+        except DownloadError as error:
+            if not copy.exists():
+                raise
+            day = time.strftime("%Y-%m-%d", time.localtime(copy.stat().st_mtime))
+            log.warning("%s; the copy of %s is used", error, day)
+            return url, copy
+    raise DownloadError(f"{urls[0]}: there is no such treebank in that release")
 
 
-def _fetch(url: str, *, can_change: bool, progress: bool) -> Path:
-    cached = Path(pooch.os_cache("phylodep"), pooch.utils.unique_file_name(url))
-    if can_change and cached.exists() and time.time() - cached.stat().st_mtime > _NEWEST_SECONDS:
-        cached.unlink()
-    pooch.get_logger().setLevel(logging.WARNING)  # Its advice on hashes is for programmers.
-    downloader = pooch.HTTPDownloader(progressbar=progress, chunk_size=_CHUNK)
+def _fetch(url: str, copy: Path, *, progress: bool) -> bool:
+    """Whether the address exists. An earlier copy is replaced only by a whole archive."""
     try:
-        pooch.retrieve(url, None, cached.name, cached.parent, downloader=downloader)
+        with requests.Session() as session:
+            for scheme in ("http://", "https://"):
+                session.mount(scheme, HTTPAdapter(max_retries=_RETRY))
+            response = session.get(url, stream=True, timeout=_SILENT_SECONDS)
+            if response.status_code == requests.codes.not_found:
+                return False
+            response.raise_for_status()
+            bar = tqdm(unit="B", unit_scale=True, disable=not progress, leave=False)
+            with bar, atomic_write(copy) as file:
+                for chunk in response.iter_content(_CHUNK):
+                    bar.update(file.write(chunk))
+                file.flush()
+                if not zipfile.is_zipfile(file.name):
+                    raise DownloadError(f"{url} is not an archive of a treebank")
     except requests.RequestException as error:
-        if error.response is not None and error.response.status_code == requests.codes.not_found:
-            raise DownloadError(f"{url}: there is no such treebank in that release") from None
         raise DownloadError(f"{url} could not be fetched: {error}") from None
-    return cached
+    return True
 
 
 def _unpack(archive: Path, out: Path, url: str) -> Path:
