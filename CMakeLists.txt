@@ -43,8 +43,12 @@ pybind11_add_module(_core NO_EXTRAS
   cpp/simd/dispatch.cpp
   cpp/simd/linear.cpp
   cpp/text/arcs.cpp
+  cpp/text/edits.cpp
   cpp/text/fingerprint.cpp
+  cpp/text/marks.cpp
+  cpp/text/page.cpp
   cpp/text/reader.cpp
+  cpp/text/review.cpp
   cpp/text/writer.cpp
 )
 target_link_libraries(_core PRIVATE Threads::Threads)

@@ -17,9 +17,9 @@ from pathlib import Path
 import phylodep
 from calibration import Arcs
 from measure import COMMAND, with_mean
+from phylodep.documents.comments import comment, with_comment
 from phylodep.report.table import Table
 from phylodep.treebanks import discovery
-from phylodep.treebanks.comments import comment, with_comment
 from udpipe_peer import UDPipe
 
 UNSEEN = ["hu_szeged", "ta_ttb", "tr_imst", "el_gdt", "got_proiel", "eu_bdt"]

@@ -15,9 +15,9 @@ from measure import with_mean
 from phylodep.cli.progress import progress_display
 from phylodep.report.table import Table
 from phylodep.store.folder import ModelFolder
+from phylodep.treebanks.annotation import read_annotation
 from phylodep.treebanks.discovery import find_treebanks
 from phylodep.treebanks.download import metadata_of
-from phylodep.treebanks.reader import read_trees
 from published import ZERO_SHOT
 
 OPEN_LICENCE = re.compile(r"CC BY(-SA)?( \d\.\d)?")
@@ -41,7 +41,7 @@ def pack(whole, treebanks, out):
     phylodep.pack(whole.path, out)
     model = phylodep.load(out)
     for treebank in treebanks:
-        scores = model.assess(treebank.code, read_trees(treebank.split("test")), "test set", 2)
+        scores = model.assess(treebank.code, read_annotation(treebank.split("test")), "test set", 2)
         model.manifest.nodes[model.route(treebank.code).node].assessment = scores
     ModelFolder(out).commit(model.manifest)
 

@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from phylodep.documents.document import CONFIDENCE, Document
+from phylodep.documents.scoring import arc_errors
+from phylodep.documents.source import Source
 from phylodep.model.pipeline import Settings
-from phylodep.treebanks.corpus import Corpus
-from phylodep.treebanks.reader import Source, read_trees
-from phylodep.treebanks.scoring import arc_errors
+from phylodep.treebanks.annotation import read_annotation
 
 BINS = 10
 
@@ -20,11 +21,11 @@ class Arcs(NamedTuple):
     def of(model, lang, path, *, retag=False):
         """With the confidences that `parse --confidence` writes."""
         pipeline, settings = model.pipeline(lang), Settings(retag=retag, confidence=True)
-        with Source.open(path) as source:
+        with Source.open(path, settings) as source:
             analyses = [pipeline.analyse(one, settings) for one in pipeline.read(source, settings)]
-        parsed = Corpus.join([one.corpus for one in analyses])
-        is_wrong = np.any(arc_errors(read_trees([path]), parsed), axis=0)
-        return Arcs(np.concatenate([one.confidences for one in analyses]), ~is_wrong)
+        parsed = Document.join(analyses)
+        is_wrong = np.any(arc_errors(read_annotation([path]), parsed), axis=0)
+        return Arcs(np.concatenate([one.vectors[CONFIDENCE] for one in analyses]), ~is_wrong)
 
     @property
     def las(self):

@@ -13,9 +13,9 @@ import tempfile
 from pathlib import Path
 
 from measure import watch
+from phylodep.documents.surface import Tokens
 from phylodep.report.table import Table
-from phylodep.treebanks.reader import read_trees
-from phylodep.treebanks.surface import Tokens
+from phylodep.treebanks.annotation import read_annotation
 
 
 def cases(options, scratch):
@@ -26,7 +26,7 @@ def cases(options, scratch):
     files["small"].write_text(large.read_text("utf-8").partition("\n\n")[0], "utf-8")
     files["twenty"].write_text("\n\n".join(basque.read_text("utf-8").split("\n\n")[:20]), "utf-8")
     for name, path in {"small.txt": files["small"], "large.txt": large}.items():
-        files[name].write_text(Tokens(read_trees([path])).text(), "utf-8")
+        files[name].write_text(Tokens(read_annotation([path])).text(), "utf-8")
     english = {"a sentence": files["small"], "205,000 words": large}
     texts = dict(zip(english, [files["small.txt"], files["large.txt"]], strict=True))
     out, lang = scratch / "out", ["--lang", "en"]

@@ -13,10 +13,10 @@ import numpy as np
 
 import phylodep
 from adapting import UNSEEN, Treebank
+from phylodep.documents.scoring import arc_errors
 from phylodep.model.confidence import log_odds, plenty
+from phylodep.treebanks.annotation import read_annotation
 from phylodep.treebanks.discovery import find_treebanks
-from phylodep.treebanks.reader import read_trees
-from phylodep.treebanks.scoring import arc_errors
 
 ADAPTED = ["ca_ancora", "cs_fictree", "cu_proiel", "de_gsd", "et_edt", "he_htb", "id_gsd"]
 ADAPTED += ["la_proiel", "lv_lvtb", "ur_udtb", "zh_gsd"]
@@ -25,12 +25,12 @@ WORDS = 1500  # Of each dev set, so that they weigh alike.
 
 def observe(model, treebank):
     """With given tags and the tagger's: the regression's inputs, and which arcs were right."""
-    gold, pipeline = read_trees(treebank.split("dev")), model.pipeline(treebank.code)
+    gold, pipeline = read_annotation(treebank.split("dev")), model.pipeline(treebank.code)
     gold, words = gold.where(gold.starts[:-1] < WORDS), pipeline.trained_words
     shares = [0, 1 - plenty(words), plenty(words)] if words else [1, 0, 0]
     for tagged in (gold, pipeline.tagger.tag(gold)):
         parsed, chances = pipeline.parser.complete(tagged, keep_arcs=False)
-        inputs = np.kron(shares, np.column_stack([log_odds(chances), np.ones(gold.words)]))
+        inputs = np.kron(shares, np.column_stack([log_odds(chances), np.ones(gold.word_count)]))
         yield inputs, ~np.any(arc_errors(gold, parsed), axis=0)
 
 

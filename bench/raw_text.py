@@ -14,12 +14,12 @@ from udtools import udeval
 
 import phylodep
 from measure import with_mean
+from phylodep.documents.surface import Tokens
 from phylodep.errors import UnsplittableError
 from phylodep.phylogeny.languages import language_of
 from phylodep.report.table import Table
+from phylodep.treebanks.annotation import read_annotation
 from phylodep.treebanks.discovery import find_treebanks
-from phylodep.treebanks.reader import read_trees
-from phylodep.treebanks.surface import Tokens
 from published import SMALL, TINY, ZERO_SHOT
 from udpipe_peer import UDPipe
 
@@ -30,7 +30,7 @@ def official(gold, process, metrics):
     with tempfile.TemporaryDirectory() as scratch:
         system = Path(scratch, "system.conllu")
         try:
-            system.write_text(process(Tokens(read_trees([gold])).text()), "utf-8")
+            system.write_text(process(Tokens(read_annotation([gold])).text()), "utf-8")
         except UnsplittableError:
             return [0.0] * len(metrics)
         scores = udeval.evaluate(*(udeval.load_conllu_file(str(path)) for path in (gold, system)))

@@ -25,11 +25,12 @@ from msgspec.structs import replace
 import phylodep
 from measure import COMMAND, race, watch
 from phylodep import _core
+from phylodep.documents.surface import Tokens
+from phylodep.documents.symbols import FORM
 from phylodep.report.table import Table
 from phylodep.store.weights import shapes
+from phylodep.treebanks.annotation import read_annotation
 from phylodep.treebanks.discovery import find_treebanks
-from phylodep.treebanks.reader import read_trees
-from phylodep.treebanks.surface import Tokens
 from udpipe_peer import EPOCHS, UDPipe
 
 # The engine was tuned on the first alone.
@@ -97,7 +98,7 @@ class Suite:
     def raw_text(self):
         """From the Hungarian test set's raw text to trees, on one core."""
         gold = self.test_file("hu_szeged")
-        text = Tokens(read_trees([gold])).text()
+        text = Tokens(read_annotation([gold])).text()
         systems = {
             "phylodep": partial(self.model.parse, lang="hu"),
             "UDPipe": self.peers["hu_szeged"].pipeline(),
@@ -149,12 +150,12 @@ class Suite:
         return table
 
     def _multiplications(self):
-        corpus, manifest = read_trees([self.test_file("hu_szeged")]), self.model.manifest
+        document, manifest = read_annotation([self.test_file("hu_szeged")]), self.model.manifest
         uses = {
-            "spelling.": sum(map(len, corpus.forms.values)),
-            "context.": corpus.words,
-            "projection.": corpus.words,
-            "scorer.labels": int((corpus.lengths**2).sum()),
+            "spelling.": sum(map(len, document.column(FORM).values)),
+            "context.": document.word_count,
+            "projection.": document.word_count,
+            "scorer.labels": int((document.lengths**2).sum()),
         }
         sizes = shapes(manifest.recipe, manifest.vocabulary).items()
         return sum(
@@ -229,7 +230,10 @@ class Suite:
         las = phylodep.evaluate(
             self.test_file("hu_szeged"), self.file(peer.parser()(self.text))
         ).las
-        seconds, words = peer.training_seconds["parser"], read_trees(treebank.training_files).words
+        seconds, words = (
+            peer.training_seconds["parser"],
+            read_annotation(treebank.training_files).words,
+        )
         table = Table(["system", "runs", "seconds", "words/s", "test LAS"])
         table.rows.append(["UDPipe", 1, seconds, round(EPOCHS * words / seconds), las])
         for name, (_, rows) in runs.items():

@@ -23,15 +23,17 @@ import safetensors.numpy
 
 import phylodep
 from phylodep import _core
+from phylodep.documents.source import Leniency
 from phylodep.store import manifest as manifest_format
 from phylodep.store.compression import packed, steps_for
 from phylodep.store.folder import ModelFolder
 from phylodep.store.vocabulary import Numberer
 from phylodep.store.weights import DIRECTIONS, LSTM_PARTS, SCORER_PARTS, projections, stacks
-from phylodep.treebanks.corpus import Corpus
-from phylodep.treebanks.reader import read_trees
+from phylodep.treebanks.annotation import read_annotation
 from support import (
+    VERSION_2,
     assert_parsed,
+    document_of,
     line,
     running_text,
     sentence,
@@ -41,6 +43,7 @@ from support import (
 )
 
 TEXT = written_treebank(3) + sentence(line("1-2"), line(1, head=0, relation="root"), line("1.1"))
+OLD_PARSE = (VERSION_2 / "suggested.conllu").read_text("utf-8")
 PROSE = running_text(written_treebank(5))
 PIECES = [
     *(
@@ -100,18 +103,18 @@ class Targets:
         }
         self.parsed = model.parse(PROSE, "da", confidence=True)
         self.manifest = self.folder.manifest_path.read_bytes()
-        corpus = Corpus.of(_core.Document(TEXT.encode(), 1, tags=True, trees=True))
-        self.words = Numberer(model.manifest.vocabulary)(corpus)
+        document = document_of(TEXT)
+        self.words = Numberer(model.manifest.vocabulary)(document)
 
     def reader(self, chance):
         layout = chance.choice(["conllu"] * 5 + ["text", "lines", "words"])
-        text = chance.choice([TEXT, self.parsed]) if layout == "conllu" else PROSE
+        text = chance.choice([TEXT, self.parsed, OLD_PARSE]) if layout == "conllu" else PROSE
         content = mutate_bytes(text.encode(), chance)
         source, output = write(self.scratch / "da.conllu", content), self.scratch / "out.conllu"
         with suppress(phylodep.InputError):
             phylodep.evaluate(source, write(output, TEXT))
         with suppress(phylodep.InputError):
-            self.model.evaluate(source, start="text")
+            self.model.evaluate(source, start="text", accept=True)
         self.model.parse_file(
             source, output, "da", layout=layout, skip_bad=True, retag=True, force=True
         )
@@ -122,7 +125,9 @@ class Targets:
         options = {name: chance.random() < 0.5 for name in ("keep_arcs", "confidence")}
         self.model.parse_file(source, output, "da", layout=layout, **options)
         if output.stat().st_size:
-            assert len(read_trees([output])), "the output must read back as trees"
+            assert len(read_annotation([output], Leniency(accept=True))), (
+                "the output must read back as trees"
+            )
 
     def loader(self, chance):
         file = json.loads(self.manifest)
@@ -206,15 +211,17 @@ class Targets:
         def sample(parents, sizes, node):
             _core.TreeSampler(parents, sizes, scheme, 0).draw(node, 9)
 
-        def rewrite(text, first_line, guesses, heads, column, chances):
-            document = _core.Document(text, first_line, tags=False, trees=n < 10, partial=n > 1)
-            assert len(document.sentences) <= len(document.misc)
-            document.annotated(guesses, column, column, heads, column, chances)
+        def rewrite(text, first_line, guessed, columns, heads, chances):
+            page = _core.Page(text, first_line, chance.choice(list(_core.Arcs)))
+            assert len(page.comments) <= len(page.column("Gloss")[1])
+            page.review(["nsubj", "dep"])
+            page.write(guessed, columns, heads, chances)
 
         zeros = self.words.tags * 0
         given = [np.int32(numbers.integers(-1, 1, len(zeros))) for _ in range(2)]
-        guesses = np.uint8(numbers.integers(16, size=len(zeros)))
-        annotation = [guesses, self.words.tags, [["a"], zeros], np.float32(zeros)]
+        names = ["lemma", "upos", "xpos", "feats", "head", "deprel", "Gloss"]
+        guessed = {name: numbers.random(len(zeros)) < 0.5 for name in names}
+        annotation = [guessed, {name: [["é"], zeros] for name in names}, zeros, np.float32(zeros)]
 
         return [
             (_core.eisner, [scores[..., 0]]),

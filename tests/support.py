@@ -11,11 +11,18 @@ from pathlib import Path
 from msgspec.structs import replace
 
 import phylodep
+from phylodep._core import Arcs
+from phylodep.documents.conllu import read_conllu
+from phylodep.documents.document import Document
+from phylodep.documents.source import Source
 from phylodep.store.recipe import Noise
 
 COMMAND = [sys.executable, "-m", "phylodep"]
 # A model of invented sentences in the first format, and what its own release made of some more.
 VERSION_1 = Path(__file__).parent / "released" / "version-1"
+# The same of the second: packed and adapted, with parses by the bundled model of its release.
+VERSION_2 = VERSION_1.with_name("version-2")
+CASES = Path(__file__).parent / "cases"
 
 
 def small_recipe(name="default", **changes):
@@ -138,13 +145,28 @@ def edit_word(text, number, **fields):
     rows = [row.split("\t") for row in text.split("\n")]
     for row, (name, value) in itertools.product(rows, fields.items()):
         if row[0] == str(number):
-            row[columns[name]] = str(value)
+            marks = re.findall("Phylodep=.*", row[9]) if name == "misc" else []
+            row[columns[name]] = "|".join([str(value), *marks])
     return "\n".join("\t".join(row) for row in rows)
 
 
+def without_marks(text):
+    text = re.sub(r"\|Phylodep=.*|# phylodep_fingerprint.*\n", "", text)
+    return re.sub(r"\tPhylodep=.*", "\t_", text)
+
+
+def checked(text):
+    """With a person's word that every sentence is right."""
+    return re.sub(r"(\A|\n\n)(?=.)", r"\1# phylodep_checked = yes\n", text)
+
+
+def document_of(text, arcs=Arcs.WHOLE):
+    return Document.join(list(read_conllu(Source.from_text(text), arcs, tell=False)))
+
+
 def without_arcs(text):
-    """Nor their fingerprints."""
-    text = re.sub("# phylodep_fingerprint = .*\n", "", text)
+    """Nor their marks."""
+    text = without_marks(text)
     return edit_column(edit_column(text, 6, lambda _: "_"), 7, lambda _: "_")
 
 

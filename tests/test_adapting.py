@@ -131,7 +131,7 @@ def test_learns_from_partial_annotation_and_not_from_guesses(adapt, model, las, 
     partial = edit_word(edit_word(gold, 2, head="_", relation="_"), 3, relation="_")
     pile = without_arcs(invented_treebank(5, 1)) + model.parse(invented_treebank(50, 2), "tr")
     adapted = adapt(partial + pile, cross_validate=True)
-    assert "in 50 sentences" in caplog.text
+    assert "50 left as guesses" in caplog.text
     assert adapted.manifest.data["fo_adapted"].sentences == 30
     assert adapted.manifest.nodes["fo"].assessment.words == sum(map(len, word_rows(gold))) - 30
     assert las(adapted, "fo", in_sud(PROBE)) > 85

@@ -7,7 +7,7 @@ import pytest
 from udtools import udeval
 
 import phylodep
-from phylodep.treebanks.scoring import METRICS, Scores
+from phylodep.documents.scoring import METRICS, Scores
 from support import invented_treebank, run, running_text, with_heads, write, written_treebank
 
 OFFICIAL = {"uas": "UAS", "las": "LAS", "upos": "UPOS", "features": "UFeats"}

@@ -1,4 +1,4 @@
-"""`--keep-arcs`, `--confidence` and the fingerprints of guesses."""
+"""`--keep-arcs`, `--confidence` and earlier guesses."""
 
 import itertools
 import random
@@ -11,15 +11,19 @@ from msgspec.structs import replace
 
 import phylodep
 from phylodep import _core
+from phylodep._core import Arcs
+from phylodep.documents.source import Leniency
+from phylodep.documents.symbols import DEPREL, UPOS
 from phylodep.model.encoder import load_encoder
 from phylodep.model.parser import Parser
 from phylodep.store.vocabulary import Numberer
 from phylodep.store.weights import SCORER_PARTS, shapes
-from phylodep.treebanks.corpus import Corpus
-from phylodep.treebanks.reader import read_trees
+from phylodep.treebanks.annotation import read_annotation
 from support import (
     arcs,
     assert_parsed,
+    checked,
+    document_of,
     edit_column,
     edit_word,
     invented_treebank,
@@ -30,11 +34,11 @@ from support import (
     sentence,
     small_recipe,
     without_arcs,
+    without_marks,
     word_rows,
     write,
     written_treebank,
 )
-from test_parsing_inputs import as_spreadsheet
 
 GOLD = invented_treebank(4, seed=5)
 BARE = without_arcs(GOLD)
@@ -45,7 +49,7 @@ def annotated(*pairs):
 
 
 def learned_from(text, tmp_path, **options):
-    return read_trees([write(tmp_path / "a", text)], partial=True, **{"accept": False} | options)
+    return read_annotation([write(tmp_path / "a", text)], Leniency(**options), arcs=Arcs.PARTIAL)
 
 
 @pytest.mark.parametrize("decoder", ["eisner", "spanning_tree"])
@@ -65,13 +69,13 @@ def test_finds_the_best_tree_around_the_given_arcs(decoder, seed, model):
     allowed = [t for t in trees if all(t[word] == head for word, head in given.items())]
 
     text = sentence(*(line(n + 1, "dakibo"[n:], head=given.get(n, "_")) for n in range(length)))
-    corpus = Corpus.of(_core.Document(text.encode(), 1, tags=True, trees=True, partial=True))
-    vectors = load_encoder(recipe.network, weights).encode(Numberer(vocabulary)(corpus))
+    document = document_of(text, Arcs.PARTIAL)
+    vectors = load_encoder(recipe.network, weights).encode(Numberer(vocabulary)(document))
     scores = _core.EdgeScorer(*(weights[name] for name in SCORER_PARTS)).arc_scores(*vectors)
     best = max(allowed, key=lambda tree: scores[range(1, length + 1), tree].sum())
 
     parser = Parser(replace(recipe.network, decoder=decoder), vocabulary, weights)
-    assert tuple(parser.complete(corpus, keep_arcs=True)[0].heads) == best
+    assert tuple(parser.complete(document, keep_arcs=True)[0].heads) == best
 
 
 def test_keeps_crossing_arcs_and_unknown_relations(model):
@@ -128,21 +132,7 @@ def test_unedited_guesses_are_made_anew_and_counted(model, caplog):
     guessed = model.parse(BARE, "sv")
     assert arcs(guessed) != arcs(model.parse(BARE, "da"))
     assert model.parse(guessed, "da", keep_arcs=True) == model.parse(BARE, "da")
-    assert "in 4 sentences" in caplog.text
-
-
-@pytest.mark.parametrize(
-    "resave",
-    [
-        as_spreadsheet,
-        lambda text: text.replace("\n", "\r\n"),
-        lambda text: "".join(one.serialize() for one in conllu.parse(text)),
-        lambda text: text.replace("# phylodep_fingerprint = ", "#phylodep_fingerprint="),
-        lambda text: edit_word(text, 1, misc="Gloss=dog", tag="X"),
-    ],
-)
-def test_saving_a_file_again_is_no_edit(resave, model, tmp_path):
-    assert not len(learned_from(resave(model.parse(BARE, "da")), tmp_path))
+    assert "4 left as guesses" in caplog.text
 
 
 def test_a_fingerprint_from_an_earlier_release_still_holds(tmp_path):
@@ -151,26 +141,26 @@ def test_a_fingerprint_from_an_earlier_release_still_holds(tmp_path):
         line(1, "Dogs", "NOUN", "Number=Plur", 2, "nsubj"),
         line(2, "bark", "VERB", head=0, relation="root"),
     )
-    corpus = learned_from(text, tmp_path)
-    assert (corpus.heads.tolist(), corpus.tags.at(0)) == ([-1, 0], "_")
+    document = learned_from(text, tmp_path)
+    assert (document.heads.tolist(), document.is_guessed(UPOS).tolist()) == ([-1, 0], [True, False])
 
 
 def test_an_edit_or_acceptance_makes_a_sentence_the_users(model, tmp_path):
     guessed = model.parse(BARE, "sv")
-    edited, unmarked = edit_word(guessed, 1, relation="mine"), re.sub("# phylodep.*\n", "", guessed)
+    edited, unmarked = edit_word(guessed, 1, relation="mine"), checked(guessed)
     for text, options in [(edited, {}), (unmarked, {}), (guessed, {"accept": True})]:
         assert len(learned_from(text, tmp_path, **options).whole_trees()) == 4
         kept = model.parse(text, "da", keep_arcs=True, **options)
         assert arcs(kept) == arcs(text)
-        assert "fingerprint" not in kept
+        assert "Phylodep=" not in kept
 
 
 def test_the_users_arcs_stay_theirs_in_a_completed_sentence(model, tmp_path):
     text = annotated((3, "mine"), (3, "_"), ("_", "_"), ("_", "_"))
     completed = model.parse(text, "tr", keep_arcs=True)
-    corpus = learned_from(completed, tmp_path)
-    assert corpus.heads.tolist() == [3, 3, -1, -1]
-    assert list(map(corpus.relations.at, range(4))) == ["mine", "_", "_", "_"]
+    document = learned_from(completed, tmp_path)
+    assert document.heads.tolist() == [3, 3, -1, -1]
+    assert list(map(document.column(DEPREL).at, range(4))) == ["mine", "_", "_", "_"]
     assert model.parse(completed, "da", keep_arcs=True) == model.parse(text, "da", keep_arcs=True)
 
 
@@ -186,7 +176,8 @@ def test_guessed_tags_are_made_anew_unless_one_was_edited(text_model):
     assert text_model.parse(text_model.parse(poor, "zh"), "da", keep_arcs=True) == good
 
     edited = edit_word(poor, 1, tag="INTJ")
-    assert without_arcs(text_model.parse(edited, "da", keep_arcs=True)) == without_arcs(edited)
+    kept = text_model.parse(edited, "da", keep_arcs=True)
+    assert word_rows(without_arcs(kept)) == word_rows(without_arcs(edited))
 
 
 def test_train_passes_over_guesses(model, tmp_path):
@@ -197,7 +188,7 @@ def test_train_passes_over_guesses(model, tmp_path):
     only_guesses = write(tmp_path / "sv.conllu", model.parse(GOLD, "da"))
     result = run("train", only_guesses, "--out", tmp_path / "none")
     assert result.returncode == 1
-    assert "in 4 sentences" in result.stderr and "no sentences to train on" in result.stderr
+    assert "4 left as guesses" in result.stderr and "no sentences to train on" in result.stderr
 
 
 def test_train_takes_partial_trees_when_asked(tmp_path):
@@ -209,7 +200,10 @@ def test_train_takes_partial_trees_when_asked(tmp_path):
 
 
 def confidences(text):
-    return [[float(row[9].rpartition("=")[2]) for row in rows] for rows in word_rows(text)]
+    return [
+        [float(row[9].rpartition("=")[2]) for row in rows]
+        for rows in word_rows(without_marks(text))
+    ]
 
 
 def test_confidence_is_written_once_and_removed_when_stale(model):
@@ -217,7 +211,7 @@ def test_confidence_is_written_once_and_removed_when_stale(model):
     parsed = model.parse(text, "da", confidence=True)
     assert model.parse(parsed, "da", confidence=True, threads=2) == parsed
     assert model.parse(parsed, "da") == model.parse(text, "da")
-    assert re.search(r"\tGloss=a\|b\|ArcConfidence=0\.\d{3}\n", parsed)
+    assert re.search(r"\tGloss=a\|b\|ArcConfidence=0\.\d{3}\|Phylodep=", parsed)
     means = list(map(float, re.findall("# phylodep_confidence = (.*)", parsed)))
     assert means == pytest.approx(list(map(np.mean, confidences(parsed))), abs=0.001)
 

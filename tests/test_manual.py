@@ -10,7 +10,7 @@ import pytest
 
 import phylodep
 from phylodep.cli import argument_parser, main
-from support import invented_treebank, running_text, write, written_treebank
+from support import checked, invented_treebank, running_text, write, written_treebank
 
 ROOT = Path(__file__).parents[1]
 PAGES = [
@@ -40,7 +40,7 @@ def run_commands(script):
     for line in script.replace("\\\n", "").splitlines():
         if corrected := re.match(r"# Correct (\S+\.conllu)", line):
             path = Path(corrected[1])
-            write(path, re.sub("# phylodep_fingerprint.*\n", "", path.read_text("utf-8")))
+            write(path, checked(path.read_text("utf-8")))
         elif line.startswith("phylodep "):
             arguments = shlex.split(line, comments=True)[1:]
             argument_parser().parse_args(arguments)

@@ -9,6 +9,7 @@ import phylodep.networks
 import reference
 from phylodep import _core
 from phylodep.arrays import indices
+from phylodep.documents.symbols import DEPREL
 from phylodep.model.encoder import load_encoder
 from phylodep.model.parser import Parser, evened
 from phylodep.networks.parameters import Parameters, from_graph
@@ -16,9 +17,8 @@ from phylodep.networks.parser import Batch, ParserNetwork
 from phylodep.store.recipe import Noise
 from phylodep.store.vocabulary import Numberer, Vocabulary
 from phylodep.store.weights import shapes
-from phylodep.treebanks.corpus import Corpus
-from phylodep.treebanks.reader import read_trees
-from support import invented_treebank, small_recipe, with_heads
+from phylodep.treebanks.annotation import read_annotation
+from support import document_of, invented_treebank, small_recipe, with_heads
 
 # isort: split
 import dynet as dy
@@ -35,23 +35,23 @@ RECIPES = {
 class Setting:
     def __init__(self, recipe, text):
         self.recipe = replace(recipe, noise=Noise())
-        corpus = Corpus.of(_core.Document(text.encode(), 1, tags=True, trees=True))
-        vocabulary = Vocabulary.of([corpus])
+        document = document_of(text)
+        vocabulary = Vocabulary.of([document])
         self.random = np.random.default_rng(0)
         self.weights = {
             name: self.random.normal(0, shape[0] ** -0.5, shape).astype(np.float32)
             for name, shape in shapes(recipe, vocabulary).items()
         }
         self.batch = Batch(
-            Numberer(vocabulary)(corpus),
-            corpus.heads,
-            corpus.relations.map(lambda name: vocabulary.labels.index(name.split(":")[0])),
-            corpus.relations.map(vocabulary.relations.index),
+            Numberer(vocabulary)(document),
+            document.heads,
+            document.column(DEPREL).map(lambda name: vocabulary.labels.index(name.split(":")[0])),
+            document.column(DEPREL).map(vocabulary.relations.index),
         )
-        self.choices = vocabulary.subtype_choices(corpus.relations.values)
+        self.choices = vocabulary.subtype_choices(document.column(DEPREL).values)
         self.parameters = Parameters(self.weights)
         self.network = ParserNetwork(
-            self.parameters, self.recipe, vocabulary, corpus.relations.values
+            self.parameters, self.recipe, vocabulary, document.column(DEPREL).values
         )
 
 
@@ -116,7 +116,10 @@ def test_eight_bits_stay_close_to_floats(name, instruction_set):
 
 def test_evening_the_scorer_leaves_its_function_alone(model, release):
     random, network = np.random.default_rng(0), model.manifest.recipe.network
-    pipeline, corpus = model.pipeline("sv"), read_trees(sorted(release.glob("*/sv_*-test.conllu")))
+    pipeline, document = (
+        model.pipeline("sv"),
+        read_annotation(sorted(release.glob("*/sv_*-test.conllu"))),
+    )
     weights = {
         name: random.normal(0, 0.5, array.shape).astype(np.float32)
         for name, array in pipeline.weights("parser").items()
@@ -125,10 +128,10 @@ def test_evening_the_scorer_leaves_its_function_alone(model, release):
     weights["scorer.bias"][pipeline.vocabulary.labels.index("nmod")] = 30
     (plain, expected), (even, found) = (
         Parser(network, pipeline.vocabulary, one, pipeline.relations).complete(
-            corpus, keep_arcs=False
+            document, keep_arcs=False
         )
         for one in (weights, evened(weights))
     )
-    assert {"nmod", "nmod:gen"} <= set(map(plain.relations.at, range(plain.words)))
-    assert np.array_equal(plain.relations.indices, even.relations.indices)
+    assert {"nmod", "nmod:gen"} <= set(map(plain.column(DEPREL).at, range(plain.word_count)))
+    assert np.array_equal(plain.column(DEPREL).indices, even.column(DEPREL).indices)
     np.testing.assert_allclose(found, expected, atol=1e-4)

@@ -13,12 +13,17 @@ import conllu
 import pytest
 
 import phylodep
+import phylodep.documents.conllu
 from phylodep import _core
-from phylodep.treebanks import reader
+from phylodep._core import Arcs
+from phylodep.documents.surface import Tokens
+from phylodep.documents.symbols import FORM
 from support import (
+    CASES,
     COMMAND,
     arcs,
     assert_parsed,
+    document_of,
     edit_column,
     invented_treebank,
     line,
@@ -101,8 +106,7 @@ def test_gives_the_trees_of_the_clean_file(case, parse, model):
 @pytest.mark.parametrize("case", SAME_TREES)
 def test_gives_the_network_the_input_of_the_clean_file(case, model):
     def numbered(text):
-        (document,) = reader.Source.from_text(text).documents(tags=True, trees=False)
-        words = model.pipeline("da").parser._number(reader.Corpus.of(document))
+        words = model.pipeline("da").parser._number(document_of(text, Arcs.IGNORED))
         return [array.tolist() for array in words]
 
     assert numbered(SAME_TREES[case]) == numbered(CLEAN)
@@ -175,12 +179,34 @@ def test_one_word_and_no_words(parse):
     assert parse(CLEAN + "# the end").endswith("\n\n# the end\n")
 
 
+def test_a_sentence_with_no_words_keeps_its_own_comments(parse):
+    text = (CASES / "empty-sentence.conllu").read_text()
+    assert without_arcs(parse(text)) == without_arcs(text)
+    assert "in.conllu:1: this sentence has no words" in parse.notes
+
+
+def test_a_form_keeps_its_own_quotes_unless_a_spreadsheet_saved_the_file():
+    forms = ['"word,"', '"', ",", "1,5"]
+    text = sentence(*(line(number, form) for number, form in enumerate(forms, start=1)))
+    for saved in (text, as_spreadsheet(text)):
+        assert document_of(saved, Arcs.IGNORED).column(FORM).by_word() == forms
+
+
+def test_keys_of_misc_are_matched_whole():
+    text = sentence(
+        line(1)[:-1] + "CorrectSpaceAfter=No", line(2)[:-1] + "A=b|SpaceAfter=No", line(3)
+    )
+    assert Tokens(document_of(text, Arcs.IGNORED)).text() == "bala balabala "
+
+
 GOOD = sentence("# fine", line(1))
 MALFORMED = {
     "too few columns": (sentence(line(1), "2\ta\tb"), 5, "10 columns .* found 3"),
     "too many columns": (sentence(line(1) + "\t_"), 4, "found 11"),
     "spaces for tabs": (sentence(line(1).replace("\t", " ")), 4, "spaces"),
     "no blank line": (sentence(line(1), line(2), line(1)), 6, "blank line is missing"),
+    "an ID twice": ((CASES / "duplicate-id.conllu").read_text(), 6, "two words have the ID 1"),
+    "escape codes": ((CASES / "esc-id.conllu").read_text(), 4, r"ID is '1\?\[2J'"),
     "out of order": (sentence(line(1), line(3), line(2)), 5, "expected 2, found 3"),
     "range as a date": (sentence(line("02-Jan")), 4, "ID is '02-Jan'"),
     "quoted comment": (sentence('"# text = a, b"', line(1)), 4, "spreadsheet"),
@@ -237,7 +263,7 @@ def test_an_unknown_language_gets_the_nearest_names(parse):
 def test_blocks_may_end_anywhere(block, model, monkeypatch):
     text = SAME_OUTPUT["blank line after a comment"] + RICH
     expected = model.parse(text, "da")
-    monkeypatch.setattr(reader, "_BLOCK", block)
+    monkeypatch.setattr(phylodep.documents.conllu, "_BLOCK", block)
     assert model.parse(text, "da") == model.parse(text, "da", threads=2) == expected
     with pytest.raises(phylodep.InputError, match=f":{text.count(chr(10)) + 1}: "):
         model.parse(text + "oops", "da")

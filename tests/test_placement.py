@@ -4,14 +4,13 @@ import numpy as np
 import pytest
 
 import phylodep
-from phylodep import _core
+from phylodep.documents.symbols import DEPREL
 from phylodep.model.encoder import load_encoder
 from phylodep.model.parser import Parser
 from phylodep.store.folder import ModelFolder
 from phylodep.store.vocabulary import Numberer
 from phylodep.store.weights import SCORER_PARTS
-from phylodep.treebanks.corpus import Corpus
-from support import edit_column, invented_treebank, run, small_recipe, write
+from support import document_of, edit_column, invented_treebank, run, small_recipe, write
 
 TREES = invented_treebank(40, seed=8, verb_last=True)
 TAGGED = edit_column(TREES, 6, lambda _: "_")
@@ -26,13 +25,17 @@ def test_confidence_is_the_probability_of_the_head_times_that_of_the_label(model
     stored = ModelFolder(model.path).read_weights(manifest, "World")
     weights = {name: random.normal(0, 0.3, a.shape).astype("f") for name, a in stored.items()}
     network, vocabulary = manifest.recipe.network, manifest.vocabulary
-    corpus = Corpus.of(_core.Document(invented_treebank(1).encode(), 1, tags=True, trees=False))
-    parsed, found = Parser(network, vocabulary, weights).complete(corpus, keep_arcs=False)
+    document = document_of(invented_treebank(1))
+    parsed, found = Parser(network, vocabulary, weights).complete(document, keep_arcs=False)
 
-    as_heads, as_dependents = load_encoder(network, weights).encode(Numberer(vocabulary)(corpus))
+    as_heads, as_dependents = load_encoder(network, weights).encode(Numberer(vocabulary)(document))
     root, offsets, labels, bias = (weights[name] for name in SCORER_PARTS)
-    for word, (head, label) in enumerate(zip(parsed.heads, parsed.relations.indices, strict=True)):
-        distances = np.r_[0, np.arange(corpus.words) - word].clip(-network.reach, network.reach)
+    for word, (head, label) in enumerate(
+        zip(parsed.heads, parsed.column(DEPREL).indices, strict=True)
+    ):
+        distances = np.r_[0, np.arange(document.word_count) - word].clip(
+            -network.reach, network.reach
+        )
         hidden = (
             np.vstack([root, as_heads]) + as_dependents[word] + offsets[distances + network.reach]
         )

@@ -5,13 +5,14 @@ import pytest
 from msgspec.structs import replace
 
 import phylodep
+from phylodep.documents.symbols import FORM
 from phylodep.phylogeny.newick import family_tree
 from phylodep.store.routing import Router
 from phylodep.training.data import read_training_sets
 from phylodep.training.plan import Plan
+from phylodep.treebanks.annotation import read_annotation
 from phylodep.treebanks.discovery import find_treebanks
-from phylodep.treebanks.reader import read_trees
-from support import running_text, without_arcs, write
+from support import edit_column, running_text, without_arcs, write
 from test_evaluation import assert_official
 from test_plain_text import assert_valid
 
@@ -45,7 +46,10 @@ def test_every_test_file_passes_through_unchanged(model, ud):
     assert paths
     for path in paths:
         text = path.read_bytes().decode()
-        assert without_arcs(model.parse(text, "da")) == without_arcs(text), path
+        before, after = (
+            edit_column(one, 8, lambda _: "_") for one in (text, model.parse(text, "da"))
+        )
+        assert without_arcs(after) == without_arcs(before), path
 
 
 @pytest.mark.parametrize("treebank", ["UD_Amharic-ATT", "UD_English-EWT", "UD_Vietnamese-VTB"])
@@ -55,10 +59,10 @@ def test_scores_and_reading_agree_with_other_tools(treebank, slavic, ud, tmp_pat
     scores = phylodep.evaluate(gold, tmp_path / "system")
     assert_official(scores, gold, tmp_path / "system")
 
-    ours = read_trees([gold])
+    ours = read_annotation([gold])
     sentences = conllu.parse(gold.read_text("utf-8"))
     theirs = [(w["form"], w["head"]) for s in sentences for w in s if isinstance(w["id"], int)]
-    forms = [ours.forms.values[form] for form in ours.forms.indices]
+    forms = [ours.column(FORM).values[form] for form in ours.column(FORM).indices]
     assert list(zip(forms, ours.heads.tolist(), strict=True)) == theirs
 
 

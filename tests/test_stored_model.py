@@ -1,6 +1,5 @@
 import json
 import pickle
-import re
 
 import msgspec
 import numpy as np
@@ -9,7 +8,7 @@ import pytest
 import phylodep
 from phylodep.store.compression import packed, steps_for
 from phylodep.store.folder import ModelFolder
-from support import VERSION_1, invented_treebank, run, running_text, write
+from support import VERSION_1, VERSION_2, invented_treebank, run, running_text, without_marks, write
 
 TEXT = invented_treebank(3)
 
@@ -26,12 +25,16 @@ def test_can_be_moved_and_its_manifest_reformatted(model, model_copy):
     assert phylodep.load(model_copy).parse(TEXT, "da") == model.parse(TEXT, "da")
 
 
-@pytest.mark.parametrize("lang", ["da", "fo"])
-def test_version_1_opens_and_parses_as_its_own_release_did(lang, tmp_path):
-    old = phylodep.load(VERSION_1 / "model", precision="float32")
-    expected = (VERSION_1 / f"{lang}.conllu").read_text("utf-8")
+@pytest.mark.parametrize(
+    "parse",
+    [*VERSION_1.glob("??.conllu"), *VERSION_2.glob("??.conllu")],
+    ids=lambda p: str(p)[-19:],
+)
+def test_earlier_formats_open_and_parse_as_their_own_releases_did(parse, tmp_path):
+    old, lang = phylodep.load(parse.parent / "model", precision="float32"), parse.stem
+    expected = parse.read_text("utf-8")
     parsed = old.parse(running_text(expected), lang)
-    assert re.sub("# phylodep_fingerprint.*\n", "", parsed) == expected
+    assert without_marks(parsed) == without_marks(expected)
     old.report(tmp_path / "page.html")
     assert "Danish (da)" in (tmp_path / "page.html").read_text("utf-8")
 

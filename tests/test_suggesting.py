@@ -5,6 +5,7 @@ import pytest
 import phylodep
 from support import (
     arcs,
+    checked,
     edit_word,
     invented_treebank,
     line,
@@ -21,9 +22,7 @@ ODD = sentence("# sent_id = odd", *(line(n, "=" * n, "X") for n in range(1, 7)))
 
 
 def test_the_hardest_unannotated_sentence_comes_first(model, tmp_path):
-    done = model.parse(ODD.replace("=", "+").replace("+ odd", "= done"), "da").replace(
-        "phylodep", "x"
-    )
+    done = checked(model.parse(ODD.replace("=", "+").replace("+ odd", "= done"), "da"))
     source, output = write(tmp_path / "in", without_arcs(EASY) + done + ODD + ODD), tmp_path / "out"
     result = run("suggest", source, "--lang", "da", "--model", model.path, "--top", 3, "-o", output)
     found = model.suggest(source, "da", top=3)

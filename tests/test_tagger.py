@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 import phylodep
 import phylodep.networks
-from phylodep import _core
+from phylodep.documents.symbols import FEATS, FORM
 from phylodep.model.encoder import load_encoder
 from phylodep.model.tagger import Classes, with_affixes, with_shapes
 from phylodep.networks.parameters import Parameters
@@ -13,11 +13,11 @@ from phylodep.networks.tagger import Batch, TaggerNetwork
 from phylodep.store.recipe import Noise
 from phylodep.store.vocabulary import Numberer, Vocabulary
 from phylodep.store.weights import shapes
-from phylodep.treebanks.corpus import Corpus
 from support import (
     arcs,
     assert_parsed,
     contents,
+    document_of,
     edit_column,
     run,
     small_recipe_for_text,
@@ -61,11 +61,14 @@ def test_each_word_takes_a_tag_and_the_best_value_above_zero_of_each_attribute()
 
 def test_dynets_gradient_is_the_slope_of_the_engines_loss():
     recipe = replace(small_recipe_for_text().tagger, noise=Noise(), affix_bits=4)
-    corpus = Corpus.of(_core.Document(GOLD.encode(), 1, tags=True, trees=True))
-    vocabulary, random = Vocabulary.of([corpus]), np.random.default_rng(0)
-    classes, gold = Classes(vocabulary, vocabulary.features[1:]), Numberer(vocabulary)(corpus)
-    words = with_affixes(with_shapes(gold, corpus.forms), recipe.affix_bits)
-    marks = np.eye(len(classes.tags), dtype=bool)[gold.tags], classes.marks(corpus.bundles.values)
+    document = document_of(GOLD)
+    vocabulary, random = Vocabulary.of([document]), np.random.default_rng(0)
+    classes, gold = Classes(vocabulary, vocabulary.features[1:]), Numberer(vocabulary)(document)
+    words = with_affixes(with_shapes(gold, document.column(FORM)), recipe.affix_bits)
+    marks = (
+        np.eye(len(classes.tags), dtype=bool)[gold.tags],
+        classes.marks(document.column(FEATS).values),
+    )
     batch = Batch(words, np.hstack([marks[0], marks[1][gold.bundles]]))
     sizes = shapes(recipe, vocabulary).items()
     weights = classes.narrowed({n: random.normal(0, 0.2, s).astype("f") for n, s in sizes})
@@ -99,7 +102,7 @@ def test_learns_tags_and_features(text_model, written_release):
 
 def test_missing_tags_are_filled_and_the_output_says_so(text_model):
     output = text_model.parse(UNTAGGED, "da")
-    assert output.count("# phylodep_tagged = all\n# phylodep_fingerprint") == 8
+    assert output.count("# phylodep_tagged = all\n") == 8
     assert columns(output, 3, 5) == columns(GOLD, 3, 5)
     assert_parsed(output)
     assert text_model.parse(output, "da") == text_model.parse(output, "da", retag=True) == output
@@ -111,7 +114,7 @@ def test_given_tags_and_features_are_kept_word_by_word(text_model):
     rows[0][5] = "_"
     output = text_model.parse("# mine\n" + "\n".join(map("\t".join, rows)), "da")
     gold = columns(GOLD, 3, 5)
-    assert output.startswith("# mine\n# phylodep_tagged = 2 3\n# phylodep_fingerprint")
+    assert output.startswith("# mine\n# phylodep_tagged = 2 3\n")
     assert columns(output, 3, 5)[:3] == [["INTJ", "_"], [gold[1][0], "Own=Yes"], gold[2]]
 
 

@@ -18,14 +18,16 @@ class ScriptedLearner:
     def train(self, weights, lesson):
         return None if self.scores[lesson.seed] is None else [*weights, lesson.seed]
 
-    def score(self, weights, corpus):
+    def score(self, weights, document):
         return self.scores[weights[-1]]
 
 
 def walk(scores, *, reboots=2, stages=None, has_dev=True, at_once=100):
-    corpus = SimpleNamespace(words=1)
+    document = SimpleNamespace(word_count=1)
     schedule, weights, history = Schedule(1, stages, 1, reboots), None, []
-    lessons = [Lesson(n, corpus, corpus if has_dev else None, (1, 1)) for n in range(len(scores))]
+    lessons = [
+        Lesson(n, document, document if has_dev else None, (1, 1)) for n in range(len(scores))
+    ]
     while not schedule.is_over(history):
         following = lessons[len(history) :][:at_once]
         weights, history, _ = Task(ScriptedLearner(scores), schedule, weights, history, following)()

@@ -124,6 +124,14 @@ Array<T> to_array(const std::vector<T>& values) {
   return Array<T>(std::ssize(values), values.data());
 }
 
+template <typename Enum>
+Array<std::uint8_t> numbers_of(const std::vector<Enum>& values) {
+  Array<std::uint8_t> array(std::ssize(values));
+  std::ranges::transform(values, array.mutable_data(),
+                         [](Enum value) { return static_cast<std::uint8_t>(value); });
+  return array;
+}
+
 inline Array<float> to_array(const Matrix& matrix) {
   Array<float> array({matrix.rows(), matrix.columns()});
   for (int row = 0; row < matrix.rows(); ++row) {

@@ -1,102 +1,188 @@
+#include <pybind11/native_enum.h>
 #include <pybind11/stl.h>
 
 #include <limits>
+#include <map>
 #include <utility>
 
 #include "bindings/arrays.hpp"
-#include "text/document.hpp"
+#include "text/page.hpp"
+#include "text/review.hpp"
+#include "text/writer.hpp"
 
 namespace phylodep {
 namespace {
 
-Document read(const py::bytes& bytes, std::int64_t first_line, bool tags, bool trees,
-              bool partial) {
+constexpr std::array<std::string_view, kFields> kFieldNames{
+    "id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc"};
+
+// Any other name is a key of MISC.
+Field field_named(std::string_view name) {
+  const auto found = std::ranges::find(kFieldNames, name) - kFieldNames.begin();
+  return static_cast<Field>(std::min<std::ptrdiff_t>(found, kMisc));
+}
+
+std::string compose(const std::string& text) {
+  const py::gil_scoped_acquire held;
+  return py::module_::import("unicodedata").attr("normalize")("NFC", text).cast<std::string>();
+}
+
+Page read(const py::bytes& bytes, std::int64_t first_line, Arcs arcs, bool needs_tags) {
   const std::string_view text = bytes;
   require(text.size() < std::numeric_limits<int>::max(), "the text is too large to read at once");
   require(first_line > 0 && first_line < std::numeric_limits<std::int64_t>::max() / 2,
           "first_line is out of range");
-  return without_gil([&] { return read_document(text, first_line, {tags, trees, partial}); });
+  return without_gil([&] { return read_page(text, first_line, arcs, needs_tags); });
 }
 
-// The fields of phylodep.treebanks.corpus.Column.
-using ColumnParts = std::pair<std::vector<std::string>, Array<int>>;
+// The fields of a Column in Python.
+using ColumnParts = std::pair<py::list, Array<int>>;
 
-Column column_for(const Document& document, const ColumnParts& parts, const std::string& name) {
+py::tuple parts_of(const Column& column) {
+  return py::make_tuple(column.values, to_array(column.indices));
+}
+
+// Only the values in use are copied, as a short text uses few of a model's.
+Column column_from(const ColumnParts& parts, const std::string& name, py::ssize_t words) {
   const auto& [values, index_array] = parts;
-  const auto indices =
-      indices_of(index_array, name, std::ssize(values), std::ssize(document.slots));
-  return {values, {indices.begin(), indices.end()}};
+  Column column;
+  std::vector<int> numbers(values.size(), -1);
+  for (const int index : indices_of(index_array, name, std::ssize(numbers), words)) {
+    if (numbers[index] < 0) {
+      if (!py::isinstance<py::str>(values[index])) throw py::type_error(name + " must be strings");
+      numbers[index] = static_cast<int>(column.values.size());
+      column.values.push_back(py::str(values[index]));
+      if (column.values.back().find_first_of("\t\n") != std::string::npos) {
+        throw py::value_error(name + " has a value that would break a line of CoNLL-U");
+      }
+    }
+    column.indices.push_back(numbers[index]);
+  }
+  return column;
 }
 
-py::bytes annotated(const Document& document, const Array<Guesses>& guesses,
-                    const ColumnParts& tags, const ColumnParts& bundles, const Array<int>& heads,
-                    const ColumnParts& relations, const Array<float>& confidences) {
-  const py::ssize_t words = std::ssize(document.slots);
-  const Annotation annotation{
-      .guesses = vector_of(guesses, "guesses", words),
-      .tags = column_for(document, tags, "tags"),
-      .bundles = column_for(document, bundles, "bundles"),
-      .heads = indices_of(heads, "heads", kMaxWords + 1, words),
-      .relations = column_for(document, relations, "relations"),
+py::tuple column_named(const Page& page, const std::string& name) {
+  if (name == "multiword") return parts_of(page.multiwords);
+  const Field field = field_named(name);
+  return parts_of(without_gil([&] {
+    return field == kMisc && name != kFieldNames[kMisc] ? page.misc_column(name)
+                                                        : page.column(field);
+  }));
+}
+
+// The words whose fields are guesses, by the name of each field that has any; and the verdicts.
+py::tuple reviewed(const Page& page, const std::vector<std::string>& labels) {
+  const Review result = without_gil([&] { return review(page, compose, labels); });
+  py::dict guessed;
+  for (const Field field : kGuessable) {
+    const auto is_guessed = [=](FieldSet fields) { return fields.test(field); };
+    if (std::ranges::none_of(result.guesses, is_guessed)) continue;
+    Array<bool> words(std::ssize(result.guesses));
+    std::ranges::transform(result.guesses, words.mutable_data(), is_guessed);
+    guessed[py::str(kFieldNames[field])] = words;
+  }
+  return py::make_tuple(guessed, numbers_of(result.verdicts));
+}
+
+Written written(const Page& page, const std::map<std::string, Array<bool>>& guessed,
+                const std::map<std::string, ColumnParts>& columns, const Array<int>& heads,
+                const Array<float>& confidences) {
+  const py::ssize_t words = std::ssize(page.rows);
+  Annotation annotation{
+      .fields = {},
+      .heads = vector_of(heads, "heads", words),
       .confidences = vector_of(confidences, "confidences", confidences.size() == 0 ? 0 : words),
   };
-  require(std::ranges::all_of(annotation.guesses, [](Guesses bits) { return bits <= kAllGuessed; }),
-          "guesses have a bit that names no field");
-  return without_gil([&] { return write_document(document, annotation); });
+  for (const auto& [name, mask] : guessed) {
+    const Field field = field_named(name);
+    require(field == kHead || columns.contains(name), "there is no column named " + name);
+    annotation.fields.push_back(
+        {field, name, field == kHead ? Column() : column_from(columns.at(name), name, words),
+         vector_of(mask, name, words)});
+  }
+  return without_gil([&] { return write_page(page, annotation, compose); });
 }
 
-// The text of each of a document's blocks or slots.
-template <auto Member, auto Part>
-py::list texts_of(const Document& document) {
+template <typename Extents, typename ExtentOf>
+py::list texts_of(std::string_view text, const Extents& extents, ExtentOf extent_of) {
   py::list texts;
-  for (const auto& item : document.*Member) texts.append(document[item.*Part]);
+  for (const auto& item : extents) {
+    const Extent extent = std::invoke(extent_of, item);
+    texts.append(text.substr(extent.begin, extent.end - extent.begin));
+  }
   return texts;
 }
 
-Array<std::uint8_t> gaps_of(const Document& document) {
-  return to_array(std::vector<std::uint8_t>(document.gaps.begin(), document.gaps.end()));
+template <auto Member>
+auto array_of(const Page& page) {
+  return to_array(page.*Member);
 }
 
 template <auto Member>
-auto array_of(const Document& document) {
-  return to_array(document.*Member);
-}
-
-template <auto Member>
-py::tuple column_of(const Document& document) {
-  return py::make_tuple((document.*Member).values, to_array((document.*Member).indices));
-}
-
-py::list problems_of(const Document& document) {
+py::list problems_of(const Page& page) {
   py::list problems;
-  for (const auto& [line, cause] : document.problems) problems.append(py::make_tuple(line, cause));
+  for (const auto& [line, cause] : page.*Member) problems.append(py::make_tuple(line, cause));
   return problems;
+}
+
+void bind_names(py::module_& module) {
+  module.attr("MAX_WORDS") = kMaxWords;
+  module.attr("NO_HEAD") = kNoHead;
+  module.attr("NO_LABEL") = kNoLabel;
+  module.attr("MARK_KEY") = kMarkKey;
+  module.attr("CHECKED_KEY") = kCheckedKey;
+  module.attr("ARC_CONFIDENCE_KEY") = kArcConfidenceKey;
+  py::native_enum<Gap>(module, "Gap", "enum.IntEnum")
+      .value("SPACE", Gap::kSpace)
+      .value("NO_SPACE", Gap::kNoSpace)
+      .value("SAME_TOKEN", Gap::kSameToken)
+      .finalize();
+  py::native_enum<Arcs>(module, "Arcs", "enum.Enum")
+      .value("IGNORED", Arcs::kIgnored)
+      .value("PARTIAL", Arcs::kPartial)
+      .value("WHOLE", Arcs::kWhole)
+      .finalize();
+  py::native_enum<Verdict>(module, "Verdict", "enum.IntEnum")
+      .value("NEVER_PARSED", Verdict::kNeverParsed)
+      .value("CHECKED", Verdict::kChecked)
+      .value("ARCS_CHECKED", Verdict::kArcsChecked)
+      .value("PARTLY_CHECKED", Verdict::kPartlyChecked)
+      .value("TOUCHED", Verdict::kTouched)
+      .value("UNEDITED", Verdict::kUnedited)
+      .value("UNCLEAR", Verdict::kUnclear)
+      .finalize();
 }
 
 }  // namespace
 
 void bind_text(py::module_& module) {
-  module.attr("MAX_WORDS") = kMaxWords;
-  py::class_<Document>(module, "Document")
-      .def(py::init(&read), py::arg("text"), py::arg("first_line"), py::kw_only(), py::arg("tags"),
-           py::arg("trees"), py::arg("partial") = false)
-      .def_property_readonly("text", [](const Document& self) { return py::bytes(self.text); })
-      .def_readonly("next_line", &Document::next_line)
-      .def_property_readonly("problems", problems_of)
-      .def_property_readonly("starts", array_of<&Document::starts>)
-      .def_property_readonly("lines", array_of<&Document::lines>)
-      .def_property_readonly("heads", array_of<&Document::heads>)
-      .def_property_readonly("forms", column_of<&Document::forms>)
-      .def_property_readonly("tags", column_of<&Document::tags>)
-      .def_property_readonly("bundles", column_of<&Document::bundles>)
-      .def_property_readonly("relations", column_of<&Document::relations>)
-      .def_property_readonly("multiwords", column_of<&Document::multiwords>)
-      .def_property_readonly("gaps", gaps_of)
-      .def_property_readonly("guesses", array_of<&Document::guesses>)
-      .def_property_readonly("sentences", texts_of<&Document::blocks, &Block::whole>)
-      .def_property_readonly("misc", texts_of<&Document::slots, &Slots::misc>)
-      .def("annotated", annotated, py::arg("guesses"), py::arg("tags"), py::arg("bundles"),
-           py::arg("heads"), py::arg("relations"), py::arg("confidences"));
+  bind_names(module);
+  py::class_<Written>(module, "Written")
+      .def_property_readonly("text", [](const Written& self) { return py::bytes(self.text); })
+      .def_property_readonly(
+          "sentences",
+          [](const Written& self) { return texts_of(self.text, self.sentences, std::identity()); })
+      .def_readonly("replaced_graphs", &Written::replaced_graphs)
+      .def_readonly("kept_graphs", &Written::kept_graphs);
+  py::class_<Page>(module, "Page")
+      .def(py::init(&read), py::arg("text"), py::arg("first_line") = 1,
+           py::arg("arcs") = Arcs::kIgnored, py::arg("needs_tags") = false)
+      .def_readonly("next_line", &Page::next_line)
+      .def_readonly("has_only_words", &Page::has_only_words)
+      .def_property_readonly("has_marks", has_marks)
+      .def_property_readonly("problems", problems_of<&Page::problems>)
+      .def_property_readonly("notes", problems_of<&Page::notes>)
+      .def_property_readonly("starts", array_of<&Page::starts>)
+      .def_property_readonly("lines", array_of<&Page::lines>)
+      .def_property_readonly("heads", array_of<&Page::heads>)
+      .def_property_readonly("gaps", [](const Page& self) { return numbers_of(self.gaps); })
+      .def_property_readonly(
+          "comments",
+          [](const Page& self) { return texts_of(self.text, self.blocks, &Block::comments); })
+      .def("column", column_named, py::arg("name"))
+      .def("review", reviewed, py::arg("labels"))
+      .def("write", written, py::arg("guessed"), py::arg("columns"), py::arg("heads"),
+           py::arg("confidences"));
 }
 
 }  // namespace phylodep

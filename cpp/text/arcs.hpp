@@ -6,7 +6,7 @@
 #include <span>
 #include <string_view>
 
-#include "text/document.hpp"
+#include "text/page.hpp"
 
 namespace phylodep {
 

@@ -70,6 +70,42 @@ inline std::optional<std::string_view> comment_value(std::string_view line, std:
   return line;
 }
 
+// Of the last such line.
+inline std::optional<std::string_view> find_comment(std::string_view lines, std::string_view key) {
+  std::optional<std::string_view> found;
+  for_each_piece(lines, '\n', [&](std::string_view line) {
+    if (const auto value = comment_value(line, key)) found = value;
+  });
+  return found;
+}
+
+// Of the first item `key=value`.
+inline std::optional<std::string_view> misc_value(std::string_view misc, std::string_view key) {
+  if (misc.size() <= key.size()) return std::nullopt;
+  if (misc.front() == '"' && misc.back() == '"') misc = misc.substr(1, misc.size() - 2);
+  std::optional<std::string_view> found;
+  for_each_piece(misc, '|', [&](std::string_view item) {
+    item = trimmed(item);
+    if (!found && item.starts_with(key) && item.substr(key.size()).starts_with('=')) {
+      found = item.substr(key.size() + 1);
+    }
+  });
+  return found;
+}
+
+// These three know only ASCII, which tags, features and relations are written in.
+inline char lower_case(char letter) {
+  return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+}
+
+inline char upper_case(char letter) {
+  return letter >= 'a' && letter <= 'z' ? static_cast<char>(letter - 'a' + 'A') : letter;
+}
+
+inline bool equals_ignoring_case(std::string_view first, std::string_view second) {
+  return std::ranges::equal(first, second, {}, lower_case, lower_case);
+}
+
 inline bool is_missing(std::string_view field) { return field.empty() || field == "_"; }
 
 inline std::optional<int> whole_number(std::string_view text) {
@@ -79,6 +115,8 @@ inline std::optional<int> whole_number(std::string_view text) {
   if (error != std::errc() || stop != end || number < 0) return std::nullopt;
   return number;
 }
+
+inline void append_number(int number, std::string& text) { text += std::to_string(number); }
 
 // The numbers of a multiword token's `3-4`, or of an empty node's `3.1`.
 inline std::optional<std::pair<int, int>> number_pair(std::string_view id, char mark) {
@@ -105,10 +143,13 @@ inline std::string unquoted(std::string_view cell) {
 // The start of a field, in quotes, for a message. It is cut between characters.
 inline std::string shown(std::string_view field) {
   constexpr std::size_t kLongest = 30;
-  if (field.size() <= kLongest) return "'" + std::string(field) + "'";
-  std::size_t end = kLongest;
-  while (end > 0 && (static_cast<unsigned char>(field[end]) & 0xC0U) == 0x80U) --end;
-  return "'" + std::string(field.substr(0, end)) + "...'";
+  const auto byte = [&](std::size_t place) { return static_cast<unsigned char>(field[place]); };
+  std::size_t end = std::min(field.size(), kLongest);
+  while (end > 0 && end < field.size() && (byte(end) & 0xC0U) == 0x80U) --end;
+  std::string text = "'";
+  // A control character could steer the terminal.
+  for (std::size_t place = 0; place < end; ++place) text += byte(place) < ' ' ? '?' : field[place];
+  return text + (end < field.size() ? "...'" : "'");
 }
 
 }  // namespace phylodep

@@ -1,17 +1,15 @@
-// Writes guesses into a document's text, and leaves every other byte as it was.
+#include "text/writer.hpp"
+
+#include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <ranges>
 #include <utility>
 
-#include "text/document.hpp"
-#include "text/fields.hpp"
+#include "text/fingerprint.hpp"
 
 namespace phylodep {
 namespace {
-
-constexpr std::string_view kTaggedKey = "phylodep_tagged";
-constexpr std::string_view kConfidenceKey = "phylodep_confidence";
-constexpr std::string_view kArcConfidence = "ArcConfidence=";
 
 // With three decimals, whatever the locale.
 std::string probability_text(double probability) {
@@ -22,102 +20,197 @@ std::string probability_text(double probability) {
 
 class Writer {
  public:
-  Writer(const Document& document, const Annotation& annotation)
-      : document_(&document), annotation_(&annotation) {
-    constexpr std::size_t kUsualGrowth = 16;
-    out_.reserve(document.text.size() + (kUsualGrowth * document.slots.size()));
+  Writer(const Page& page, const Annotation& annotation, const Compose& compose)
+      : page_(&page), annotation_(&annotation) {
+    constexpr std::size_t kUsualGrowth = 64;
+    out_.text.reserve(page.text.size() + (kUsualGrowth * page.rows.size()));
+    digests_[kForm] = digests_of(page.forms, kForm, compose);
+    for (const Guesses& guesses : annotation.fields) {
+      if (guesses.field == kMisc) continue;
+      by_field_[guesses.field] = &guesses;
+      digests_[guesses.field] = digests_of(guesses.values, guesses.field, compose);
+    }
   }
 
-  void write_sentence(std::size_t sentence) {
-    const int first = document_->starts[sentence];
-    const int length = document_->starts[sentence + 1] - first;
-    const Extent comments = document_->blocks[sentence].comments();
-    const auto guesses = annotation_->guesses.subspan(first, length);
-    const std::string tagged = tagged_words(guesses);
-    words_.clear();
-    for (int word = first; word < first + length; ++word) {
-      words_.push_back({annotation_->tags[word], annotation_->bundles[word],
-                        annotation_->heads[word], annotation_->relations[word]});
-    }
-
-    cut(comments);
-    for_each_piece((*document_)[comments], '\n', [&](std::string_view line) {
-      const bool is_stale = comment_value(line, kFingerprintKey) ||
-                            comment_value(line, kConfidenceKey) ||
-                            (!tagged.empty() && comment_value(line, kTaggedKey));
-      if (!is_stale) out_.append(line) += '\n';
+  void write_sentence(int sentence) {
+    const Block& block = page_->blocks[sentence];
+    first_ = page_->starts[sentence];
+    end_ = page_->starts[sentence + 1];
+    has_guesses_ = any_word([&](int word) {
+      return std::ranges::any_of(kGuessable, [&](Field field) { return is_guessed(word, field); });
     });
-    if (!tagged.empty()) add_comment(kTaggedKey, tagged);
-    if (!annotation_->confidences.empty()) {
-      const auto arcs = annotation_->confidences.subspan(first, length);
-      add_comment(kConfidenceKey, probability_text(std::reduce(arcs.begin(), arcs.end()) / length));
-    }
-    if (std::ranges::any_of(guesses, [](Guesses of_word) { return of_word != 0; })) {
-      add_comment(kFingerprintKey, fingerprint_of(words_, guesses));
-    }
-    for (int word = 0; word < length; ++word) write_word(first + word, words_[word]);
+    origin_ = digest_of_sentence(std::span(digests_[kForm]).subspan(first_, end_ - first_));
+    const bool replaces_graph = settle_graph();
+
+    const std::size_t begin = cut(block.comments()).size();
+    write_comments((*page_)[block.comments()]);
+    for (int word = first_; word < end_; ++word) write_word(word, replaces_graph);
+    out_.sentences.push_back({begin, cut({block.whole.end, block.whole.end}).size()});
   }
 
-  std::string finish() { return std::move(out_.append(document_->text, copied_)); }
+  Written finish() {
+    out_.text.append(page_->text, copied_);
+    return std::move(out_);
+  }
 
  private:
-  static std::string tagged_words(std::span<const Guesses> guesses) {
-    const auto is_tagged = [](Guesses of_word) { return (of_word & kGuessedTag) != 0; };
-    if (std::ranges::all_of(guesses, is_tagged)) return "all";
+  template <typename Holds>
+  bool any_word(Holds holds) const {
+    return std::ranges::any_of(std::views::iota(first_, end_), holds);
+  }
+
+  bool is_guessed(int word, Field field) const {
+    return by_field_[field] != nullptr && by_field_[field]->is_guessed[word];
+  }
+
+  void append_value(int word, Field field, std::string& text) const {
+    if (!is_guessed(word, field)) {
+      text += page_->cell(word, field);
+    } else if (field == kHead) {
+      append_number(annotation_->heads[word], text);
+    } else {
+      text += by_field_[field]->values[word];
+    }
+  }
+
+  // Returns whether the sentence's enhanced graph is stale.
+  bool settle_graph() {
+    const auto has_graph = [&](int word) { return !is_missing(page_->cell(word, kDeps)); };
+    const auto has_head = [&](int word) { return whole_number(page_->cell(word, kHead)); };
+    const auto is_new = [&](int word) {
+      return std::ranges::any_of(std::array{kHead, kRelation}, [&](Field field) {
+        std::string value;
+        append_value(word, field, value);
+        return value != page_->cell(word, field);
+      });
+    };
+    if (!any_word(has_graph) || !any_word(is_new)) return false;
+    const bool is_stale = any_word([&](int word) { return has_head(word) && is_new(word); });
+    ++(is_stale ? out_.replaced_graphs : out_.kept_graphs);
+    return is_stale;
+  }
+
+  void write_comments(std::string_view comments) {
+    for_each_piece(comments, '\n', [&](std::string_view line) {
+      const bool is_stale =
+          comment_value(line, kFingerprintKey) || comment_value(line, kConfidenceKey) ||
+          comment_value(line, kTaggedKey) || (has_guesses_ && comment_value(line, kCheckedKey));
+      if (!is_stale) out_.text.append(line) += '\n';
+    });
+    if (const std::string tagged = tagged_words(); !tagged.empty()) add_comment(kTaggedKey, tagged);
+    if (!annotation_->confidences.empty()) {
+      const auto arcs = annotation_->confidences.subspan(first_, end_ - first_);
+      const float sum = std::reduce(arcs.begin(), arcs.end());
+      add_comment(kConfidenceKey, probability_text(sum / static_cast<float>(arcs.size())));
+    }
+  }
+
+  std::string tagged_words() const {
+    if (!any_word([&](int word) { return !is_guessed(word, kTag); })) return "all";
     std::string numbers;
-    for (std::size_t word = 0; word < guesses.size(); ++word) {
-      if (!is_tagged(guesses[word])) continue;
-      numbers += (numbers.empty() ? "" : " ") + std::to_string(word + 1);
+    for (int word = first_; word < end_; ++word) {
+      if (is_guessed(word, kTag))
+        append_number(word - first_ + 1, numbers += numbers.empty() ? "" : " ");
     }
     return numbers;
   }
 
-  void write_word(int word, const Analysis& analysis) {
-    const Slots& slots = document_->slots[word];
-    const auto has = [&](Guesses field) { return (annotation_->guesses[word] & field) != 0; };
-    if (has(kGuessedTag)) cut(slots.tag) += analysis.tag;
-    if (has(kGuessedFeatures)) cut(slots.features) += analysis.features;
-    if (has(kGuessedHead)) cut(slots.head) += std::to_string(analysis.head);
-    if (has(kGuessedRelation)) cut(slots.relation) += analysis.relation;
-
-    const std::string_view misc = (*document_)[slots.misc];
-    const bool has_confidence = !annotation_->confidences.empty();
-    if (!has_confidence && misc.find(kArcConfidence) == std::string_view::npos) return;
-    std::string items;
-    for_each_piece(unquoted(trimmed(misc)), '|', [&](std::string_view item) {
-      if (!is_missing(item) && !item.starts_with(kArcConfidence)) (items += '|') += item;
-    });
-    if (has_confidence) {
-      ((items += '|') += kArcConfidence) += probability_text(annotation_->confidences[word]);
+  void write_word(int word, bool replaces_graph) {
+    const Row& row = page_->rows[word];
+    for (const Field field : {kLemma, kTag, kXpos, kFeatures, kHead, kRelation}) {
+      if (is_guessed(word, field)) append_value(word, field, cut(row[field]));
     }
-    cut(slots.misc) += items.empty() ? "_" : items.substr(1);
+    if (replaces_graph) {
+      append_value(word, kHead, cut(row[kDeps]));
+      append_value(word, kRelation, out_.text += ':');
+    }
+    write_misc(word);
+  }
+
+  void write_misc(int word) {
+    const std::string_view misc = page_->cell(word, kMisc);
+    const auto is_replaced = [&](std::string_view item) {
+      return misc_value(item, kMarkKey) || misc_value(item, kArcConfidenceKey) ||
+             std::ranges::any_of(annotation_->fields, [&](const Guesses& guesses) {
+               return guesses.field == kMisc && guesses.is_guessed[word] &&
+                      misc_value(item, guesses.misc_key);
+             });
+    };
+    items_.clear();
+    bool is_changed = false;
+    if (!is_missing(misc)) {
+      for_each_piece(unquoted(misc), '|', [&](std::string_view item) {
+        const bool goes = is_replaced(item);
+        is_changed |= goes;
+        if (!goes) (items_ += '|') += item;
+      });
+    }
+    const std::size_t kept = items_.size();
+    add_items(word);
+    if (!is_changed && items_.size() == kept) return;
+    cut(page_->rows[word][kMisc]) += items_.empty() ? "_" : std::string_view(items_).substr(1);
+  }
+
+  void add_items(int word) {
+    const auto item = [&](std::string_view key) -> std::string& {
+      return ((items_ += '|') += key) += '=';
+    };
+    for (const Guesses& guesses : annotation_->fields) {
+      if (guesses.field == kMisc && guesses.is_guessed[word] && !is_missing(guesses.values[word])) {
+        item(guesses.misc_key) += guesses.values[word];
+      }
+    }
+    if (!annotation_->confidences.empty()) {
+      item(kArcConfidenceKey) += probability_text(annotation_->confidences[word]);
+    }
+    // Even a word with no guess gets a mark, so that it is known as the head of one.
+    if (has_guesses_) append_mark(mark_of(word), item(kMarkKey));
+  }
+
+  Mark mark_of(int word) const {
+    Mark mark;
+    mark.origin = origin_;
+    mark.id = word - first_ + 1;
+    mark.form = digests_[kForm][word];
+    for (const Field field : kGuessable) {
+      if (!is_guessed(word, field)) continue;
+      mark.guesses[field] =
+          field == kHead ? std::max(0, annotation_->heads[word]) : digests_[field][word];
+    }
+    return mark;
   }
 
   void add_comment(std::string_view key, std::string_view value) {
-    out_.append("# ").append(key).append(" = ").append(value) += '\n';
+    out_.text.append("# ").append(key).append(" = ").append(value) += '\n';
   }
 
   // Copies the text up to a range and skips that. Returns the copy, to append its replacement to.
   std::string& cut(Extent extent) {
-    out_.append(document_->text, copied_, extent.begin - copied_);
+    out_.text.append(page_->text, copied_, extent.begin - copied_);
     copied_ = extent.end;
-    return out_;
+    return out_.text;
   }
 
-  const Document* document_;
+  const Page* page_;
   const Annotation* annotation_;
-  std::string out_;
+  std::array<const Guesses*, kFields> by_field_{};
+  std::array<std::vector<int>, kFields> digests_;
+  Written out_;
   std::size_t copied_ = 0;
-  std::vector<Analysis> words_;
+  std::string items_;
+
+  // Of the sentence at hand.
+  int first_ = 0;
+  int end_ = 0;
+  int origin_ = 0;
+  bool has_guesses_ = false;
 };
 
 }  // namespace
 
-std::string write_document(const Document& document, const Annotation& annotation) {
-  Writer writer(document, annotation);
-  for (std::size_t sentence = 0; sentence < document.blocks.size(); ++sentence) {
-    writer.write_sentence(sentence);
-  }
+Written write_page(const Page& page, const Annotation& annotation, const Compose& compose) {
+  Writer writer(page, annotation, compose);
+  for (int sentence = 0; sentence < page.sentences(); ++sentence) writer.write_sentence(sentence);
   return writer.finish();
 }
 

@@ -26,11 +26,11 @@ if TYPE_CHECKING:
     from phylodep.similarity.run import transfer_matrix as transfer_matrix
     from phylodep.store.pack import pack as pack
     from phylodep.store.recipe import Recipe as Recipe
+    from phylodep.tools.file_scores import evaluate as evaluate
     from phylodep.training.adapting.run import adapt as adapt
     from phylodep.training.recipes import RECIPES as RECIPES
     from phylodep.training.run import train as train
     from phylodep.treebanks.download import download as download
-    from phylodep.treebanks.scoring import evaluate as evaluate
 
 __version__ = "0.2.0"
 
@@ -53,7 +53,7 @@ _EXPORTS = {
     "training.recipes": ["RECIPES"],
     "training.run": ["train"],
     "treebanks.download": ["download"],
-    "treebanks.scoring": ["evaluate"],
+    "tools.file_scores": ["evaluate"],
 }
 _MODULES = {name: module for module, names in _EXPORTS.items() for name in names}
 

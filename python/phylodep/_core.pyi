@@ -1,5 +1,5 @@
-from collections.abc import Sequence
-from enum import Enum
+from collections.abc import Mapping, Sequence
+from enum import Enum, IntEnum
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -7,11 +7,17 @@ from numpy.typing import NDArray
 
 _Indices: TypeAlias = NDArray[np.int32]
 _Floats: TypeAlias = NDArray[np.float32]
+_Mask: TypeAlias = NDArray[np.bool_]
 _Reals: TypeAlias = NDArray[np.floating[Any]]
 _Column: TypeAlias = tuple[list[str], _Indices]
 _BiLstm: TypeAlias = Sequence[Sequence[_Floats]]
 
 MAX_WORDS: int
+NO_HEAD: int
+NO_LABEL: int
+MARK_KEY: str
+CHECKED_KEY: str
+ARC_CONFIDENCE_KEY: str
 
 def instruction_sets() -> list[str]: ...
 def select_instruction_set(name: str) -> None: ...
@@ -98,46 +104,51 @@ class Parser:
         confidences: bool = ...,
     ) -> tuple[_Indices, _Indices, _Floats]: ...
 
-class Document:
+class Gap(IntEnum):
+    SPACE = 0
+    NO_SPACE = 1
+    SAME_TOKEN = 2
+
+class Arcs(Enum):
+    IGNORED = 0
+    PARTIAL = 1
+    WHOLE = 2
+
+class Verdict(IntEnum):
+    NEVER_PARSED = 0
+    CHECKED = 1
+    ARCS_CHECKED = 2
+    PARTLY_CHECKED = 3
+    TOUCHED = 4
+    UNEDITED = 5
+    UNCLEAR = 6
+
+class Written:
+    text: bytes
+    sentences: list[str]
+    replaced_graphs: int
+    kept_graphs: int
+
+class Page:
+    next_line: int
+    has_only_words: bool
+    has_marks: bool
+    problems: list[tuple[int, str]]
+    notes: list[tuple[int, str]]
+    starts: _Indices
+    lines: NDArray[np.int64]
+    heads: _Indices
+    gaps: NDArray[np.uint8]
+    comments: list[str]
     def __init__(
-        self, text: bytes, first_line: int, *, tags: bool, trees: bool, partial: bool = ...
+        self, text: bytes, first_line: int = ..., arcs: Arcs = ..., needs_tags: bool = ...
     ) -> None: ...
-    @property
-    def text(self) -> bytes: ...
-    @property
-    def next_line(self) -> int: ...
-    @property
-    def problems(self) -> list[tuple[int, str]]: ...
-    @property
-    def starts(self) -> _Indices: ...
-    @property
-    def lines(self) -> NDArray[np.int64]: ...
-    @property
-    def heads(self) -> _Indices: ...
-    @property
-    def forms(self) -> _Column: ...
-    @property
-    def tags(self) -> _Column: ...
-    @property
-    def bundles(self) -> _Column: ...
-    @property
-    def relations(self) -> _Column: ...
-    @property
-    def multiwords(self) -> _Column: ...
-    @property
-    def gaps(self) -> NDArray[np.uint8]: ...
-    @property
-    def guesses(self) -> NDArray[np.uint8]: ...
-    @property
-    def sentences(self) -> list[str]: ...
-    @property
-    def misc(self) -> list[str]: ...
-    def annotated(
+    def column(self, name: str) -> _Column: ...
+    def review(self, labels: list[str]) -> tuple[dict[str, _Mask], NDArray[np.uint8]]: ...
+    def write(
         self,
-        guesses: NDArray[np.uint8],
-        tags: _Column,
-        bundles: _Column,
+        guessed: dict[str, _Mask],
+        columns: Mapping[str, _Column],
         heads: _Indices,
-        relations: _Column,
         confidences: _Floats,
-    ) -> bytes: ...
+    ) -> Written: ...

@@ -1,15 +1,26 @@
 """Array types, and the index arithmetic of sequences that are laid end to end."""
 
+from collections.abc import Sequence
+from typing import TypeVar
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Indices = NDArray[np.int32]
 Floats = NDArray[np.float32]
+Mask = NDArray[np.bool_]
 Weights = dict[str, Floats]
+
+Scalar = TypeVar("Scalar", bound=np.generic)
 
 
 def indices(values: ArrayLike) -> Indices:
     return np.asarray(values, dtype=np.int32)
+
+
+def joined(arrays: Sequence[NDArray[Scalar]], kind: type[Scalar]) -> NDArray[Scalar]:
+    """As `np.concatenate`, also for no arrays."""
+    return np.concatenate([np.zeros(0, dtype=kind), *arrays])
 
 
 def starts_of(lengths: ArrayLike) -> Indices:

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from typing import Any
 
 import phylodep
-from phylodep.cli.options import add_precision, add_threads
+from phylodep.cli.options import add_accept, add_precision, add_threads
 from phylodep.errors import InputError
 from phylodep.report.table import FORMATS, Table
 
@@ -27,6 +27,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add("--split", default="test", choices=["train", "dev", "test"], help="default: test")
     add("--lang", metavar="CODE", help="parse as this language or node, whatever the files' names")
+    add_accept(parser)
     add_threads(parser)
     add_precision(parser)
     add("--skip-bad", action="store_true", help="leave out gold sentences that are not trees")
@@ -51,15 +52,16 @@ def _score_files(options: Namespace) -> tuple[dict[str, Any], Table]:
         or options.start != "tags"
     ):
         raise InputError("give just GOLD and SYSTEM, or treebanks with --model or --bundled")
-    from phylodep.treebanks.scoring import METRICS
+    from phylodep.documents.scoring import METRICS
 
-    fields = phylodep.evaluate(*options.data).as_dict()
+    fields = phylodep.evaluate(*options.data, accept=options.accept).as_dict()
     return fields, Table([METRICS.get(name, name) for name in fields], [[*fields.values()]])
 
 
 def _score_models(options: Namespace) -> tuple[dict[str, Any], Table]:
     settings = {
-        name: getattr(options, name) for name in ("start", "split", "lang", "threads", "skip_bad")
+        name: getattr(options, name)
+        for name in ("start", "split", "lang", "threads", "accept", "skip_bad")
     }
     results, against = (
         [

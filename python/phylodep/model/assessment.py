@@ -4,21 +4,17 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from phylodep._core import NO_HEAD
+from phylodep.documents.document import Document
+from phylodep.documents.scoring import arc_errors, partial_las
+from phylodep.documents.symbols import DEPREL, label_of
 from phylodep.store.manifest import Assessment, Errors
-from phylodep.treebanks.corpus import NO_HEAD, Corpus
-from phylodep.treebanks.scoring import arc_errors, label_of
 
 
-def las(gold: Corpus, parsed: Corpus) -> float:
-    """Over the arcs that `gold` has."""
-    wrong = np.count_nonzero(arc_errors(gold, parsed))
-    return float(100 - 100 * wrong / np.count_nonzero(gold.heads != NO_HEAD))
-
-
-def assess(gold: Corpus, parses: Mapping[str, Corpus], source: str) -> Assessment:
+def assess(gold: Document, parses: Mapping[str, Document], source: str) -> Assessment:
     """`parses` are those of each step on the way to a language's own parser, which is the last."""
     *_, own = parses.values()
-    labels = gold.relations.renamed(label_of)
+    labels = gold.column(DEPREL).renamed(label_of)
     counts = [
         np.bincount(labels.indices[words], minlength=len(labels.values)).tolist()
         for words in (gold.heads != NO_HEAD, *arc_errors(gold, own))
@@ -26,5 +22,5 @@ def assess(gold: Corpus, parses: Mapping[str, Corpus], source: str) -> Assessmen
     rows = sorted(zip(labels.values, *counts, strict=True))
     errors = {label: Errors(*numbers) for label, *numbers in rows if numbers[0]}
     return Assessment(
-        source, {step: round(las(gold, one), 2) for step, one in parses.items()}, errors
+        source, {step: round(partial_las(gold, one), 2) for step, one in parses.items()}, errors
     )

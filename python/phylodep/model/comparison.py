@@ -8,11 +8,11 @@ from typing import Any, get_args
 import numpy as np
 from numpy.typing import NDArray
 
+from phylodep.documents.scoring import METRICS, Scores, or_none
 from phylodep.errors import InputError
 from phylodep.model.evaluation import SETTINGS, Evaluation
 from phylodep.report.table import Cell, Table
 from phylodep.store.routing import Kind
-from phylodep.treebanks.scoring import METRICS, Scores
 
 # What `Model.evaluate` returns.
 Results = dict[str, Evaluation]
@@ -43,8 +43,8 @@ class Row:
     words: int
     seen_sentences: int
     trained_on_test: bool
-    mean: dict[str, float]  # Over the models, by metric.
-    deviation: dict[str, float] | None  # The sample's, if there are several models.
+    mean: dict[str, float | None]  # Over the models, by metric.
+    deviation: dict[str, float | None] | None  # The sample's, if there are several models.
     difference: Difference | None
 
 
@@ -95,9 +95,12 @@ class Comparison:
                 max(r[code].seen_sentences for r in self._results) for code in codes
             ),
             trained_on_test=any(r[code].trained_on_test for r in self._results for code in codes),
-            mean={metric: statistics.fmean(values) for metric, values in by_model.items()},
+            mean={metric: or_none(statistics.fmean(values)) for metric, values in by_model.items()},
             deviation=(
-                {metric: statistics.stdev(values) for metric, values in by_model.items()}
+                {
+                    metric: or_none(float(np.std(values, ddof=1)))
+                    for metric, values in by_model.items()
+                }
                 if len(self._results) > 1
                 else None
             ),

@@ -3,14 +3,13 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from phylodep import _core
+from phylodep.documents.document import Document
+from phylodep.documents.scoring import Scores, score, score_aligned
+from phylodep.documents.source import Source
+from phylodep.documents.surface import Tokens
 from phylodep.errors import InputError
 from phylodep.model.pipeline import Pipeline, Settings
 from phylodep.store.routing import Route
-from phylodep.treebanks.corpus import Corpus
-from phylodep.treebanks.reader import Source
-from phylodep.treebanks.scoring import Scores, score, score_aligned
-from phylodep.treebanks.surface import Tokens
 
 Start = Literal["tags", "words", "text"]
 
@@ -32,14 +31,14 @@ class Evaluation:
     trained_on_test: bool
 
 
-def score_from(start: Start, pipeline: Pipeline, gold: Corpus, name: str, threads: int) -> Scores:
+def score_from(start: Start, pipeline: Pipeline, gold: Document, name: str, threads: int) -> Scores:
     if start not in SETTINGS:
         raise InputError(f"start must be one of {', '.join(SETTINGS)}")
     if start != "text":
         tagged = pipeline.tagger.tag(gold, threads) if start == "words" else gold
         return score(gold, pipeline.parser.parse(tagged, threads))
     settings = Settings("text", threads=threads)
-    documents = pipeline.read(Source.from_text(Tokens(gold).text(), name), settings)
-    blocks = pipeline.annotate(documents, settings)
-    parts = [Corpus.of(_core.Document(block, 1, tags=False, trees=True)) for block in blocks]
-    return score_aligned(gold, Corpus.join(parts))
+    documents = pipeline.read(Source.from_text(Tokens(gold).text(), name=name), settings)
+    return score_aligned(
+        gold, Document.join([pipeline.analyse(one, settings) for one in documents])
+    )

@@ -3,7 +3,7 @@
 import itertools
 import logging
 from collections.abc import Iterable, Iterator
-from functools import cached_property, lru_cache, partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict, Unpack, overload
 
@@ -11,16 +11,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phylodep import _core
+from phylodep.caching import cached
+from phylodep.documents.conllu import is_conllu
+from phylodep.documents.document import Document
+from phylodep.documents.recognition import is_among, is_bare_parse
+from phylodep.documents.source import Source
 from phylodep.errors import InputError, UnsplittableError
 from phylodep.files import StrPath
-from phylodep.model.pipeline import Analysis, Layout, Pipeline, Settings
+from phylodep.model.pipeline import Layout, Pipeline, Settings
 from phylodep.outputs import Output
 from phylodep.store.folder import ModelFolder
 from phylodep.store.manifest import Assessment
 from phylodep.store.routing import Route, Router
-from phylodep.treebanks.corpus import Corpus
-from phylodep.treebanks.guesses import counted
-from phylodep.treebanks.reader import Source, is_conllu, read_trees
+from phylodep.treebanks.annotation import read_annotation
 
 # What parsing does not need is imported where it is used, as it would slow the command's start.
 if TYPE_CHECKING:
@@ -122,10 +125,11 @@ class Model:
             options["layout"] = options.get("layout") or (
                 "conllu" if is_conllu(sentences) else "text"
             )
-            parsed = self._parse(Source.from_text(sentences), lang, Settings(**options))
+            settings = Settings(**options)
+            parsed = self._parse(Source.from_text(sentences, settings), lang, settings)
             return "".join(map(bytes.decode, parsed))
 
-        from phylodep.treebanks import token_lists
+        from phylodep.documents import token_lists
 
         options["layout"] = "conllu"
         return token_lists.parse(sentences, lambda text: self.parse(text, lang, **options))
@@ -144,7 +148,7 @@ class Model:
         `-` is standard input or output, and `.gz` is gzip.
         """
         target = self._output(output, [source], force)
-        with Source.open(source) as text:
+        with Source.open(source, Settings(**options)) as text:
             target.write(self._parse(text, lang, Settings(**options)))
 
     def suggest(
@@ -163,7 +167,7 @@ class Model:
 
         target = None if output is None else self._output(output, [source], force)
         settings = Settings(layout, keep_arcs=True, confidence=True, **options)
-        with Source.open(source) as text:
+        with Source.open(source, settings) as text:
             pipeline, documents = self._read(text, lang, settings)
             analyses = (pipeline.analyse(document, settings) for document in documents)
             found = suggestions(analyses, self.training_hashes(pipeline.node), _positive(top))
@@ -186,13 +190,14 @@ class Model:
 
         target = None if output is None else self._output(output, [source], force)
         settings = Settings(keep_arcs=True, confidence=True, **options)
-        with Source.open(source) as text:
+        with Source.open(source, settings) as text:
             pipeline, documents = self._read(text, lang, settings)
-            analyses = [pipeline.analyse(document, settings) for document in documents]
+            given = list(documents)
+        analyses = [pipeline.analyse(document, settings) for document in given]
         self._warn_if_trained_on(analyses, pipeline.node)
         found = doubts(analyses, pipeline.parser, _positive(top), settings.threads)
         if target:
-            target.write(with_doubts_marked(one.document, found) for one in analyses)
+            target.write(with_doubts_marked(one, found) for one in given)
         return found
 
     def place(
@@ -201,8 +206,8 @@ class Model:
         """Ranks the parsers for a CoNLL-U file of tagged sentences, with or without trees."""
         from phylodep.model.placement import Sample
 
-        settings = Settings(threads=threads, skip_bad=skip_bad)
-        with Source.open(source) as text:
+        settings = Settings(keep_arcs=True, threads=threads, skip_bad=skip_bad)
+        with Source.open(source, settings) as text:
             sample = Sample(settings.read_conllu(text, tags=True), use_trees=True)
         if not len(sample.tagged):
             raise InputError(f"{text.name}: no sentences to place")
@@ -216,6 +221,7 @@ class Model:
         split: str = "test",
         lang: str | None = None,
         threads: int = 1,
+        accept: bool = False,
         skip_bad: bool = False,
     ) -> dict[str, "Evaluation"]:
         """Parses and scores each treebank's test files, or the files named. By treebank code.
@@ -225,7 +231,7 @@ class Model:
         """
         from phylodep.model.evaluation import Evaluation, score_from
 
-        settings, results = Settings(threads=threads, skip_bad=skip_bad), {}
+        settings, results = Settings(threads=threads, accept=accept, skip_bad=skip_bad), {}
         for code, gold in self._gold(data, split, lang, settings, tags=start == "tags"):
             route = self.route(lang or code)
             try:
@@ -233,7 +239,7 @@ class Model:
             except UnsplittableError as error:
                 log.warning("%s; left out", error)
                 continue
-            seen = np.isin(gold.sentence_hashes(), self.training_hashes(route.node))
+            seen = is_among(gold, self.training_hashes(route.node))
             is_known = code in self._router.treebanks_behind(route.node)
             on_test = is_known and self.manifest.data[code].trained_on_test
             results[code] = Evaluation(route, start, scores, int(seen.sum()), on_test)
@@ -241,7 +247,7 @@ class Model:
             raise InputError("there is nothing to score")
         return results
 
-    def assess(self, lang: str, gold: Corpus, source: str, threads: int = 1) -> Assessment:
+    def assess(self, lang: str, gold: Document, source: str, threads: int = 1) -> Assessment:
         """Scores each node on the way to a language's own."""
         from phylodep.model.assessment import assess
 
@@ -277,11 +283,16 @@ class Model:
         return np.concatenate([np.zeros(0, np.uint64), *known])
 
     def _output(self, path: StrPath, inputs: Iterable[StrPath], force: bool) -> Output:
-        return Output(path, [*inputs, *self._folder.files(self.manifest)], force=force)
+        return Output(
+            path,
+            [*inputs, *self._folder.files(self.manifest)],
+            force=force,
+            looks_unedited=is_bare_parse,
+        )
 
     def _gold(
         self, data: "Data", split: str, lang: str | None, settings: Settings, *, tags: bool
-    ) -> Iterator[tuple[str, Corpus]]:
+    ) -> Iterator[tuple[str, Document]]:
         from phylodep.treebanks.discovery import find_treebanks
 
         for treebank in find_treebanks(data):
@@ -290,20 +301,18 @@ class Model:
                 log.warning("%s is left out, as it has no %s file", code, split)
             elif lang is None and not self._router.can_parse(code):
                 log.warning("%s is left out: no parser has that name (see --lang)", code)
-            elif len(gold := read_trees(files, tags=tags, on_problem=settings.on_problem)):
+            elif len(gold := read_annotation(files, settings, needs_tags=tags).whole_trees()):
                 yield code, gold
             else:
                 raise InputError(f"{files[0]}: no sentences to score")
 
     def _parse(self, source: Source, lang: str, settings: Settings) -> Iterator[bytes]:
         pipeline, documents = self._read(source, lang, settings)
-        if settings.keep_arcs and not settings.accept:
-            documents = counted(documents, source.name)
         return pipeline.annotate(documents, settings)
 
     def _read(
         self, source: Source, lang: str, settings: Settings
-    ) -> tuple[Pipeline, Iterator[_core.Document]]:
+    ) -> tuple[Pipeline, Iterator[Document]]:
         if lang != AUTO:
             self._announce(self.route(lang))
             documents = self.pipeline(lang).read(source, settings)
@@ -330,14 +339,14 @@ class Model:
             self._announced.add(route)
             log.warning("%s", route.note)
 
-    def _warn_if_trained_on(self, analyses: list[Analysis], node: str) -> None:
+    def _warn_if_trained_on(self, analyses: list[Document], node: str) -> None:
         known = self.training_hashes(node)
-        if seen := sum(np.isin(one.corpus.sentence_hashes(), known).sum() for one in analyses):
+        if seen := sum(is_among(one, known).sum() for one in analyses):
             log.warning(
                 "the model was trained on %d of these sentences, and doubts them less", seen
             )
 
-    @cached_property
+    @cached
     def _sentence_hashes(self) -> dict[str, NDArray[np.uint64]]:
         return self._folder.read_sentence_hashes(self.manifest)
 

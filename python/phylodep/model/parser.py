@@ -6,13 +6,15 @@ from dataclasses import replace
 import numpy as np
 
 from phylodep import _core
+from phylodep._core import NO_LABEL
 from phylodep.arrays import Floats, Weights
+from phylodep.documents.column import Column
+from phylodep.documents.document import Document
+from phylodep.documents.symbols import DEPREL, label_of
 from phylodep.model.encoder import load_encoder
 from phylodep.store.recipe import Network
-from phylodep.store.vocabulary import NO_LABEL, Numberer, Vocabulary
+from phylodep.store.vocabulary import Numberer, Vocabulary
 from phylodep.store.weights import SCORER_PARTS
-from phylodep.treebanks.corpus import Column, Corpus
-from phylodep.treebanks.scoring import label_of
 
 
 class Parser:
@@ -40,33 +42,35 @@ class Parser:
             *vocabulary.subtype_choices(relations),
         )
 
-    def parse(self, corpus: Corpus, threads: int = 1) -> Corpus:
-        """The corpus with new heads and relations."""
-        return self.complete(corpus, threads, keep_arcs=False, probabilities=False)[0]
+    def parse(self, document: Document, threads: int = 1) -> Document:
+        """The document with new heads and relations."""
+        return self.complete(document, threads, keep_arcs=False, probabilities=False)[0]
 
     def complete(
-        self, corpus: Corpus, threads: int = 1, *, keep_arcs: bool, probabilities: bool = True
-    ) -> tuple[Corpus, Floats]:
-        """As `parse`, around the corpus's own arcs if asked.
+        self, document: Document, threads: int = 1, *, keep_arcs: bool, probabilities: bool = True
+    ) -> tuple[Document, Floats]:
+        """As `parse`, around the document's own arcs if asked.
 
         Also gives the network's probability of each word's head and label, which runs high.
         """
-        words, given = self._number(corpus), None
+        words, given = self._number(document), None
         if keep_arcs:
-            labels = corpus.relations.map(lambda name: self._labels.get(label_of(name), NO_LABEL))
-            given = corpus.heads, labels
+            labels = document.column(DEPREL).map(
+                lambda name: self._labels.get(label_of(name), NO_LABEL)
+            )
+            given = document.heads, labels
         heads, numbers, chances = self._engine.parse(
             words, threads, given=given, confidences=probabilities
         )
         relations = Column(self._relations, numbers)
         if given:
-            is_kept = ~corpus.relations.is_blank()
-            relations = relations.with_values(corpus.relations, is_kept)
+            is_kept = ~document.column(DEPREL).is_blank()
+            relations = relations.with_values(document.column(DEPREL), is_kept)
             if probabilities:
                 chances[np.flatnonzero(is_kept & (labels == NO_LABEL))] = (
                     0  # It knows no such label.
                 )
-        return replace(corpus, heads=heads, relations=relations), chances
+        return replace(document.with_columns({DEPREL: relations}), heads=heads), chances
 
 
 def evened(weights: Weights) -> Weights:

@@ -4,13 +4,18 @@ import itertools
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
-from typing import TYPE_CHECKING, Literal, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Literal, TypeVar
 
 import numpy as np
 
 from phylodep import _core
-from phylodep.arrays import Floats, Weights
+from phylodep._core import Arcs
+from phylodep.arrays import Weights
+from phylodep.caching import cached
+from phylodep.documents.conllu import read_conllu, write_conllu
+from phylodep.documents.document import CONFIDENCE, Document
+from phylodep.documents.source import Leniency, Source
+from phylodep.documents.symbols import DEPREL, FEATS, HEAD, UPOS
 from phylodep.errors import InputError, ModelError
 from phylodep.model.confidence import calibrated
 from phylodep.model.parser import Parser
@@ -18,9 +23,6 @@ from phylodep.store.folder import ModelFolder
 from phylodep.store.manifest import Manifest
 from phylodep.store.recipe import Part
 from phylodep.store.routing import Router
-from phylodep.treebanks import guesses
-from phylodep.treebanks.corpus import Corpus
-from phylodep.treebanks.reader import Problem, Source, refuse, skip
 
 if TYPE_CHECKING:
     from phylodep.model.tagger import Tagger
@@ -32,16 +34,14 @@ Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
-class Settings:
+class Settings(Leniency):
     """`Model.parse` says what they mean."""
 
     layout: Layout | None = None
     retag: bool = False
     keep_arcs: bool = False
-    accept: bool = False
     confidence: bool = False
     threads: int = 1
-    skip_bad: bool = False
 
     def __post_init__(self) -> None:
         if not 1 <= self.threads <= 1024:
@@ -53,29 +53,10 @@ class Settings:
     def is_plain_text(self) -> bool:
         return self.layout not in (None, "conllu")
 
-    @property
-    def on_problem(self) -> Callable[[Problem], None]:
-        return skip if self.skip_bad else refuse
-
-    def read_conllu(self, source: Source, *, tags: bool) -> Iterator[_core.Document]:
-        return source.documents(
-            tags=tags, trees=self.keep_arcs, partial=True, on_problem=self.on_problem
+    def read_conllu(self, source: Source, *, tags: bool) -> Iterator[Document]:
+        return read_conllu(
+            source, Arcs.PARTIAL if self.keep_arcs else Arcs.IGNORED, needs_tags=tags
         )
-
-
-class Analysis(NamedTuple):
-    """What a pipeline makes of a document."""
-
-    document: _core.Document
-    corpus: Corpus
-    guessed: guesses.Fields
-    probabilities: Floats  # The network's own. Empty unless confidence was asked for.
-    confidences: Floats  # Likewise.
-
-    def conllu(self) -> bytes:
-        corpus = self.corpus
-        columns = corpus.tags, corpus.bundles, corpus.heads, corpus.relations
-        return self.document.annotated(self.guessed, *columns, self.confidences)
 
 
 class Pipeline:
@@ -100,12 +81,12 @@ class Pipeline:
         # Subtypes are one language's own, so a relative gets plain labels.
         self.relations = [] if is_borrowed else manifest.nodes[node].relations
 
-    @cached_property
+    @cached
     def parser(self) -> Parser:
         network, weights = self._manifest.recipe.network, self.weights("parser")
         return Parser(network, self.vocabulary, weights, self.relations, self._precision)
 
-    @cached_property
+    @cached
     def tagger(self) -> "Tagger":
         from phylodep.model.tagger import Tagger
 
@@ -113,7 +94,7 @@ class Pipeline:
         assert recipe is not None
         return Tagger(recipe, self.vocabulary, weights, self.features, self._precision)
 
-    @cached_property
+    @cached
     def tokeniser(self) -> "Splitter":
         from phylodep.tokeniser.boundaries import BoundaryFinder
         from phylodep.tokeniser.splitter import Splitter
@@ -133,7 +114,7 @@ class Pipeline:
         nodes = self._router.averaged(self.node, part, is_borrowed=self._is_borrowed)
         return self._folder.read_mean(self._manifest, nodes, part)
 
-    def read(self, source: Source, settings: Settings) -> Iterator[_core.Document]:
+    def read(self, source: Source, settings: Settings) -> Iterator[Document]:
         if not settings.is_plain_text:
             return settings.read_conllu(source, tags=not self.has("tagger"))
         from phylodep.tokeniser.splitter import Splitter
@@ -141,43 +122,45 @@ class Pipeline:
         splitter = Splitter(None, {}) if settings.layout == "words" else self.tokeniser
         self._require("tagger")
         by_lines = settings.layout != "text"
-        return splitter.documents(source, by_lines=by_lines, on_problem=settings.on_problem)
+        return splitter.documents(source, by_lines=by_lines)
 
-    def annotate(self, documents: Iterable[_core.Document], settings: Settings) -> Iterator[bytes]:
+    def annotate(self, documents: Iterable[Document], settings: Settings) -> Iterator[bytes]:
         """CoNLL-U with trees, and with the tags that were missing."""
 
-        def work(document: _core.Document) -> tuple[bytes, bool]:
-            analysis = self.analyse(document, settings)
-            return analysis.conllu(), bool(len(analysis.corpus) or document.problems)
+        def work(document: Document) -> tuple[Document, _core.Written]:
+            return document, self.analyse(document, settings).written()
 
-        held_back = b""  # A file of nothing but comments gives no output.
-        has_sentences = False
-        for text, is_filled in (_read_ahead if settings.threads > 1 else map)(work, documents):
-            held_back += text
-            has_sentences = has_sentences or is_filled
-            if has_sentences:
-                yield held_back
-                held_back = b""
+        return write_conllu((_read_ahead if settings.threads > 1 else map)(work, documents))
 
-    def analyse(self, document: _core.Document, settings: Settings) -> Analysis:
-        corpus, has_tagger = Corpus.of(document), self.has("tagger")
-        earlier = document.guesses * (not settings.accept)
-        if corpus.has_arcs:  # Then earlier guesses are made anew, by what may be a better model.
-            corpus = guesses.without(corpus, earlier if has_tagger else earlier & guesses.ARC)
-        tags = guesses.missing_tags(corpus) * has_tagger | guesses.TAGS * settings.retag
-        if settings.retag or tags.any():
-            corpus = guesses.with_tags(corpus, self.tagger.tag(corpus, settings.threads), tags)
+    def analyse(self, document: Document, settings: Settings) -> Document:
+        has_tagger = self.has("tagger")
+        if settings.keep_arcs:  # Then earlier guesses are made anew, by what may be a better model.
+            document = document.without_guesses(
+                [HEAD, DEPREL, *([UPOS, FEATS] if has_tagger else [])]
+            )
+        lacks_tag = document.is_missing(UPOS) & has_tagger | settings.retag
+        if settings.retag or lacks_tag.any():
+            wanted = {
+                UPOS: lacks_tag,
+                FEATS: lacks_tag & document.is_missing(FEATS) | settings.retag,
+            }
+            document = document.with_guesses(self.tagger.tag(document, settings.threads), wanted)
 
-        guessed = earlier & guesses.TAGS | tags | guesses.missing_arcs(corpus)
         parsed, probabilities = self.parser.complete(
-            corpus, settings.threads, keep_arcs=corpus.has_arcs, probabilities=settings.confidence
+            document,
+            settings.threads,
+            keep_arcs=settings.keep_arcs,
+            probabilities=settings.confidence,
         )
-        confidences = probabilities
-        if settings.confidence:
-            shares = corpus.count(guessed & guesses.TAG > 0) / corpus.lengths
-            own_tags = np.repeat(shares, corpus.lengths)
-            confidences = calibrated(probabilities, self.trained_words, own_tags)
-        return Analysis(document, parsed, guessed, probabilities, confidences)
+        wanted = {name: document.is_missing(name) for name in (HEAD, DEPREL)}
+        document = document.with_guesses(parsed, wanted)
+        if not settings.confidence:
+            return document
+        shares = document.count(document.is_guessed(UPOS)) / document.lengths
+        confidences = calibrated(
+            probabilities, self.trained_words, np.repeat(shares, document.lengths)
+        )
+        return document.with_vectors({"probability": probabilities, CONFIDENCE: confidences})
 
     def _require(self, part: Part) -> None:
         if not self.has(part):
@@ -188,7 +171,7 @@ class Pipeline:
 
 
 def _read_ahead(
-    work: Callable[[_core.Document], Result], documents: Iterable[_core.Document]
+    work: Callable[[Document], Result], documents: Iterable[Document]
 ) -> Iterator[Result]:
     """As `map`, with two documents at work, so that no core waits while one is read or written."""
     rest = iter(documents)

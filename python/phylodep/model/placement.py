@@ -7,12 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from phylodep import _core
+from phylodep.documents.document import Document
+from phylodep.documents.scoring import score
 from phylodep.model.parser import Parser
 from phylodep.store.routing import Route
-from phylodep.treebanks.corpus import Corpus
-from phylodep.treebanks.guesses import ARC, without
-from phylodep.treebanks.scoring import score
 
 _SAMPLE_WORDS = 3000
 # Confidence weighs as much as so many words with trees.
@@ -34,13 +32,13 @@ class Candidate(NamedTuple):
 class Sample:
     """The first few thousand words of some documents, and as many of those that have trees."""
 
-    def __init__(self, documents: Iterable[_core.Document], *, use_trees: bool) -> None:
-        self.tagged = self.annotated = Corpus.join([])
+    def __init__(self, documents: Iterable[Document], *, use_trees: bool) -> None:
+        self.tagged = self.annotated = Document.join([])
         for document in documents:
-            if self.tagged.words < _SAMPLE_WORDS:
-                self.tagged = Corpus.join([self.tagged, _opening(document, trees=False)])
-            if use_trees and self.annotated.words < _SAMPLE_WORDS:
-                self.annotated = Corpus.join([self.annotated, _opening(document, trees=True)])
+            if self.tagged.word_count < _SAMPLE_WORDS:
+                self.tagged = Document.join([self.tagged, _opening(document, trees=False)])
+            if use_trees and self.annotated.word_count < _SAMPLE_WORDS:
+                self.annotated = Document.join([self.annotated, _opening(document, trees=True)])
 
 
 def rank(
@@ -60,13 +58,15 @@ def rank(
         parser = parser_for(route.language)
         _, by_word = parser.complete(sample.tagged, threads, keep_arcs=False)
         sums = np.add.reduceat(by_word, sample.tagged.starts[:-1], dtype=np.float64)
-        prior = confidence = 100 * float(sums.sum()) / max(1, sample.tagged.words)
+        prior = confidence = 100 * float(sums.sum()) / max(1, sample.tagged.word_count)
         if not ranking:
             root_sums = sums
         elif has_root and not (route.is_borrowed and _is_clear(sums - root_sums)):
             prior = min(confidence, ranking[0].confidence)
         las = score(trees, parser.parse(trees, threads)).las if len(trees) else None
-        merit = (_PRIOR_WORDS * prior + trees.words * (las or 0)) / (_PRIOR_WORDS + trees.words)
+        merit = (_PRIOR_WORDS * prior + trees.word_count * (las or 0)) / (
+            _PRIOR_WORDS + trees.word_count
+        )
         ranking.append(Candidate(route.language, merit, confidence, las))
     return sorted(ranking, key=lambda candidate: -candidate.merit)
 
@@ -77,9 +77,7 @@ def _is_clear(leads: NDArray[np.float64]) -> bool:
     return bool(leads.mean() > _LEAST_ERRORS * leads.std() / math.sqrt(len(leads)))
 
 
-def _opening(document: _core.Document, *, trees: bool) -> Corpus:
-    document = _core.Document(document.text, 1, tags=True, trees=trees)
-    corpus = Corpus.of(document)
+def _opening(document: Document, *, trees: bool) -> Document:
     if trees:  # Those that a parser guessed would only favour that parser.
-        corpus = without(corpus, document.guesses & ARC).whole_trees()
-    return corpus.where(corpus.starts[:-1] < _SAMPLE_WORDS)
+        document = document.whole_trees()
+    return document.where(document.starts[:-1] < _SAMPLE_WORDS)

@@ -7,10 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from phylodep import _core
-from phylodep.model.pipeline import Analysis
-from phylodep.treebanks.comments import comment, highlighted
-from phylodep.treebanks.guesses import ARC, DOUBTFUL
+from phylodep.documents.comments import comment, highlighted
+from phylodep.documents.document import CONFIDENCE, Document
+from phylodep.documents.guesses import DOUBTFUL
+from phylodep.documents.recognition import hashes_of_texts, is_among
+from phylodep.documents.symbols import DEPREL, FORM, HEAD
 
 # A sentence's expected errors are shared among its words and so many more, as any sentence takes
 # some time to read.
@@ -32,7 +33,7 @@ class _Candidate(NamedTuple):
 
 
 def suggestions(
-    analyses: Iterable[Analysis], known: NDArray[np.uint64], top: int
+    analyses: Iterable[Document], known: NDArray[np.uint64], top: int
 ) -> list[Suggestion]:
     """The sentences with the most expected errors for their length. None has a `known` hash."""
     best: list[_Candidate] = []
@@ -44,24 +45,25 @@ def suggestions(
     return [one.suggestion for one in best]
 
 
-def _best_of(analysis: Analysis, known: NDArray[np.uint64], top: int) -> Iterator[_Candidate]:
-    corpus, hashes = analysis.corpus, analysis.corpus.sentence_hashes()
-    is_guess = analysis.guessed & ARC > 0
-    errors = np.add.reduceat(is_guess * (1 - analysis.confidences), corpus.starts[:-1])
-    worth = errors / (corpus.lengths + _READING_COST)
+def _best_of(analysis: Document, known: NDArray[np.uint64], top: int) -> Iterator[_Candidate]:
+    document, hashes = analysis, hashes_of_texts(analysis)
+    is_guess = document.is_guessed(HEAD, DEPREL)
+    errors = np.add.reduceat(is_guess * (1 - document.vectors[CONFIDENCE]), document.starts[:-1])
+    worth = errors / (document.lengths + _READING_COST)
     # One that was trained on may stand here unannotated, with its correction in another file.
-    is_done = np.isin(hashes, known) & (corpus.count(~is_guess) == 0)
-    unfinished = np.flatnonzero((corpus.count(is_guess) > 0) & ~is_done)
+    is_done = is_among(document, known) & (document.count(~is_guess) == 0)
+    unfinished = np.flatnonzero((document.count(is_guess) > 0) & ~is_done)
     _, firsts = np.unique(hashes[unfinished], return_index=True)
 
-    texts = _core.Document(analysis.conllu(), 1, tags=False, trees=False).sentences
+    texts = document.written().sentences
     for sentence in heapq.nlargest(top, unfinished[np.sort(firsts)], key=worth.__getitem__):
-        start, end = corpus.starts[sentence : sentence + 2]
-        text, chances = texts[sentence], analysis.confidences[start:end]
+        start, end = document.starts[sentence : sentence + 2]
+        text, chances = texts[sentence], document.vectors[CONFIDENCE][start:end]
         doubtful = (1 + np.flatnonzero(is_guess[start:end] & (chances < DOUBTFUL))).tolist()
         suggestion = Suggestion(
             sent_id=comment(text, "sent_id"),
-            text=comment(text, "text") or " ".join(map(corpus.forms.at, range(start, end))),
+            text=comment(text, "text")
+            or " ".join(map(document.column(FORM).at, range(start, end))),
             confidence=float(chances.mean()),
             doubtful=doubtful,
             conllu=highlighted(text, doubtful),

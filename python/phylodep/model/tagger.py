@@ -2,7 +2,6 @@
 
 import itertools
 from collections.abc import Collection
-from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,13 +9,14 @@ from numpy.typing import NDArray
 from phylodep import _core
 from phylodep.arrays import Floats, Weights, indices
 from phylodep.characters import Kind, codes_of, kinds_of
+from phylodep.documents.column import Column
+from phylodep.documents.document import Document
+from phylodep.documents.symbols import FEATS, FORM, UPOS, attribute_of, features_of
 from phylodep.hashing import SpanHasher, rows_of
 from phylodep.model.encoder import load_encoder
 from phylodep.store.recipe import TaggerRecipe
 from phylodep.store.vocabulary import UNKNOWN, Numberer, Vocabulary, Words
 from phylodep.store.weights import CLASS_PARTS
-from phylodep.treebanks.corpus import Column, Corpus
-from phylodep.treebanks.scoring import attribute_of, features_of
 
 _PREFIXES = (1, 2, 3)
 _SUFFIXES = (1, 2, 3, 4, 99)  # The last is the whole form.
@@ -127,10 +127,12 @@ class Tagger:
         self._encoder = load_encoder(recipe.network, weights, precision)
         self._bias = weights["classes.bias"]
 
-    def tag(self, corpus: Corpus, threads: int = 1) -> Corpus:
-        """The corpus with new tags and features, which depend on its forms alone."""
-        words = with_affixes(with_shapes(self._number(corpus), corpus.forms), self._affix_bits)
+    def tag(self, document: Document, threads: int = 1) -> Document:
+        """The document with new tags and features, which depend on its forms alone."""
+        words = with_affixes(
+            with_shapes(self._number(document), document.column(FORM)), self._affix_bits
+        )
         (scores,) = self._encoder.encode(words, threads)
         scores += self._bias
         tags, bundles = self._classes.best(scores)
-        return replace(corpus, tags=tags, bundles=bundles)
+        return document.with_columns({UPOS: tags, FEATS: bundles})

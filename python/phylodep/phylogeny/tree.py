@@ -1,8 +1,8 @@
 """A rooted tree of named nodes."""
 
 from collections.abc import Collection, Iterator, Mapping
-from functools import cached_property
 
+from phylodep.caching import cached
 from phylodep.errors import InputError
 
 
@@ -31,7 +31,7 @@ class Tree:
     def root(self) -> str:
         return next(iter(self))
 
-    @cached_property
+    @cached
     def children(self) -> dict[str, list[str]]:
         children: dict[str, list[str]] = {node: [] for node in self}
         for node, parent in self.parents.items():

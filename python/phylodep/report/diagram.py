@@ -6,8 +6,9 @@ from collections import Counter
 from functools import lru_cache
 from typing import NamedTuple
 
+from phylodep._core import NO_HEAD
+from phylodep.documents.column import BLANK
 from phylodep.report.sentences import Arc, Sentence, Word
-from phylodep.treebanks.corpus import BLANK, NO_HEAD
 
 # In pixels. No font is at hand to measure with, so widths are generous guesses.
 _LETTER, _SMALL_LETTER, _GAP, _MARGIN = 9.5, 6.6, 20, 12

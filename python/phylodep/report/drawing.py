@@ -9,13 +9,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeGuard
 
+from phylodep.documents.source import Leniency, Source
 from phylodep.errors import InputError
 from phylodep.files import StrPath
 from phylodep.outputs import Output
 from phylodep.report.diagram import lay_out
 from phylodep.report.sentences import Sentence, read_sentences
 from phylodep.report.terminal import as_text
-from phylodep.treebanks.reader import Source
 
 if TYPE_CHECKING:
     from conllu import TokenList
@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     Parses = StrPath | TokenList | Iterable[TokenList]
 
 log = logging.getLogger(__name__)
+
+_LENIENT = Leniency(skip_bad=True)
 
 
 @dataclass(frozen=True)
@@ -81,10 +83,10 @@ def _is_file(parses: object) -> TypeGuard[StrPath]:
 
 def _open(parses: "Parses", stack: ExitStack) -> Source:
     if _is_file(parses):
-        return stack.enter_context(Source.open(parses))
+        return stack.enter_context(Source.open(parses, _LENIENT))
     if isinstance(parses, str):
-        return Source.from_text(parses)
+        return Source.from_text(parses, _LENIENT)
     assert isinstance(parses, Iterable)
-    from phylodep.treebanks.token_lists import as_conllu
+    from phylodep.documents.token_lists import as_conllu
 
-    return Source.from_text(as_conllu(parses))
+    return Source.from_text(as_conllu(parses), _LENIENT)

@@ -1,20 +1,21 @@
 """Reads sentences for drawing, each word with its doubt and its difference from gold."""
 
 import itertools
-import logging
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from phylodep import _core
-from phylodep.treebanks.comments import HIGHLIGHT, comment
-from phylodep.treebanks.corpus import BLANK, NO_HEAD, Corpus
-from phylodep.treebanks.guesses import ARC_CONFIDENCE, DOUBTFUL
-from phylodep.treebanks.reader import Source, skip
+from phylodep._core import ARC_CONFIDENCE_KEY, NO_HEAD, Arcs, Verdict
+from phylodep.documents.column import BLANK
+from phylodep.documents.comments import HIGHLIGHT, comment
+from phylodep.documents.conllu import read_conllu
+from phylodep.documents.document import Document
+from phylodep.documents.guesses import DOUBTFUL, review
+from phylodep.documents.recognition import hashes_of_words
+from phylodep.documents.source import Source
+from phylodep.documents.symbols import DEPREL, FEATS, FORM, HEAD, UPOS
 
-log = logging.getLogger(__name__)
-
-_CONFIDENCE = re.compile(rf"\b{ARC_CONFIDENCE}=([01](?:\.[0-9]+)?)")
+_PROBABILITY = re.compile(r"[01](\.[0-9]+)?")
 
 
 class Arc(NamedTuple):
@@ -41,57 +42,71 @@ class Sentence(NamedTuple):
 def read_sentences(source: Source, gold: Source | None) -> Iterator[Sentence]:
     """A sentence's gold one is that with the same words, wherever it stands."""
     gold_arcs: dict[int, list[list[Arc]]] = {}
-    for document in _documents(gold) if gold else ():
-        corpus = Corpus.of(document)
-        for key, span in zip(corpus.sentence_hashes().tolist(), _spans(corpus), strict=True):
-            gold_arcs.setdefault(key, []).append(_arcs(corpus, span))
+    for document in read_conllu(gold, Arcs.PARTIAL) if gold else ():
+        own = _arcs(document.without_guesses([HEAD, DEPREL]))
+        for key, span in zip(hashes_of_words(document).tolist(), _spans(document), strict=True):
+            gold_arcs.setdefault(key, []).append(own[span])
 
-    for document in _documents(source):
-        corpus, misc = Corpus.of(document), document.misc
-        keys, lines = corpus.sentence_hashes().tolist(), document.lines.tolist()
-        for text, line, key, span in zip(
-            document.sentences, lines, keys, _spans(corpus), strict=True
-        ):
-            expected = arcs = _arcs(corpus, span)
+    for document in read_conllu(source, Arcs.PARTIAL, tell=False):
+        assert document.page is not None
+        keys, lines = hashes_of_words(document).tolist(), document.page.lines
+        forms, tags, bundles = (document.column(name).by_word() for name in (FORM, UPOS, FEATS))
+        all_arcs, comments = _arcs(document), document.page.comments
+        doubts = _doubts(document, comments)
+        for key, span, text in zip(keys, _spans(document), comments, strict=True):
+            expected = arcs = all_arcs[span]
             if (copies := gold_arcs.get(key)) and len(copies[0]) == len(arcs):
                 expected = copies.pop(0) if copies[1:] else copies[0]
             elif gold:
-                log.warning(
-                    "%s:%d: no sentence of %s has these words", source.name, line, gold.name
-                )
-            highlighted = comment(text, HIGHLIGHT).split()
+                source.note(lines[span.start], f"no sentence of {gold.name} has these words")
             words = [
                 Word(
-                    number=number,
-                    form=corpus.forms.at(word),
-                    tag=corpus.tags.at(word),
-                    features=corpus.bundles.at(word),
-                    arc=arc,
-                    doubt=_doubt(misc[word]) or "?" * (str(number) in highlighted),
-                    gold=right if _differs(arc, right) else None,
+                    number,
+                    forms[word],
+                    tags[word],
+                    bundles[word],
+                    arc,
+                    doubts[word],
+                    _difference(arc, right),
                 )
-                for number, word, arc, right in zip(itertools.count(1), span, arcs, expected)
+                for number, word, arc, right in zip(
+                    itertools.count(1), range(span.start, span.stop), arcs, expected
+                )
             ]
-            yield Sentence(comment(text, "sent_id") or f"line {line}", comment(text, "text"), words)
+            name = comment(text, "sent_id") or f"line {lines[span.start]}"
+            yield Sentence(name, comment(text, "text"), words)
 
 
-def _documents(source: Source) -> Iterator[_core.Document]:
-    return source.documents(tags=False, trees=True, partial=True, on_problem=skip)
+def _spans(document: Document) -> Iterator[slice]:
+    return itertools.starmap(slice, itertools.pairwise(document.starts.tolist()))
 
 
-def _spans(corpus: Corpus) -> Iterator[range]:
-    return itertools.starmap(range, itertools.pairwise(corpus.starts.tolist()))
+def _arcs(document: Document) -> list[Arc]:
+    return list(map(Arc, document.heads.tolist(), document.column(DEPREL).by_word()))
 
 
-def _arcs(corpus: Corpus, span: range) -> list[Arc]:
-    return [Arc(int(corpus.heads[word]), corpus.relations.at(word)) for word in span]
+def _doubts(document: Document, comments: list[str]) -> list[str]:
+    """The parser's doubt of an arc ends when a person has corrected or checked it."""
+    assert document.page is not None
+    doubts = document.column(ARC_CONFIDENCE_KEY).renamed(_as_doubt).by_word()
+    verdicts = review(document.page)[1] or itertools.repeat(Verdict.NEVER_PARSED)
+    is_guess = document.is_guessed(HEAD, DEPREL).tolist()
+    for span, text, verdict in zip(_spans(document), comments, verdicts, strict=False):
+        is_edited = verdict not in (Verdict.NEVER_PARSED, Verdict.UNEDITED)
+        highlighted = comment(text, HIGHLIGHT).split()
+        for number, word in enumerate(range(span.start, span.stop), start=1):
+            if doubts[word] and is_edited and not is_guess[word]:
+                doubts[word] = ""
+            elif not doubts[word] and str(number) in highlighted:
+                doubts[word] = "?"
+    return doubts
 
 
-def _doubt(misc: str) -> str:
-    found = _CONFIDENCE.search(misc)
-    return f"{float(found[1]):.0%}" if found and float(found[1]) < DOUBTFUL else ""
+def _as_doubt(confidence: str) -> str:
+    is_low = _PROBABILITY.fullmatch(confidence) and float(confidence) < DOUBTFUL
+    return f"{float(confidence):.0%}" if is_low else ""
 
 
-def _differs(arc: Arc, gold: Arc) -> bool:
+def _difference(arc: Arc, gold: Arc) -> Arc | None:
     has_other_relation = gold.relation not in (arc.relation, BLANK)
-    return gold.head != NO_HEAD and (gold.head != arc.head or has_other_relation)
+    return gold if gold.head != NO_HEAD and (gold.head != arc.head or has_other_relation) else None

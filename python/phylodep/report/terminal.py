@@ -2,9 +2,9 @@
 
 from collections import defaultdict, deque
 
+from phylodep._core import NO_HEAD
 from phylodep.report.sentences import Sentence, Word
 from phylodep.report.table import Table, printable
-from phylodep.treebanks.corpus import NO_HEAD
 
 _UP, _DOWN, _LEFT, _RIGHT = 1, 2, 4, 8
 _BOXES = " ╵╷│╴╯╮┤╶╰╭├─┴┬┼"  # By the sum of the directions that meet in a cell.

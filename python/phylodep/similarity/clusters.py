@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
 from importlib.util import find_spec
 
 import numpy as np
 from numpy.typing import NDArray
 
+from phylodep.caching import cached
 from phylodep.errors import InputError
 from phylodep.similarity.estimates import Estimate, extrapolate
 from phylodep.similarity.matrix import TransferMatrix
@@ -52,7 +52,7 @@ class Clustering:
     def estimate(self) -> Estimate:
         return extrapolate(self.own_scores, self.sizes)
 
-    @cached_property
+    @cached
     def error(self) -> float:
         return self.estimate.error(self.truth)
 

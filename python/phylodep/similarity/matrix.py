@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from phylodep.documents.source import Source
 from phylodep.errors import InputError
 from phylodep.files import StrPath
 from phylodep.phylogeny.languages import language_of
 from phylodep.report.table import Table
-from phylodep.treebanks.reader import Source
 
 Row = tuple[str, list[str]]  # Where it stands, and its cells.
 

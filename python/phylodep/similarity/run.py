@@ -30,6 +30,7 @@ class Options(TypedDict, total=False):
     jobs: int | None
     scheduler: str | None
     executor: Executor | None
+    accept: bool
     skip_bad: bool
     progress: Callable[[Progress], None] | None
 
@@ -42,7 +43,9 @@ def transfer_matrix(
     recipe, seed = choose_recipe(options.get("recipe", DELEXICALISED)), checked_seed(seed)
     _check_output(Path(out))
     treebanks, skip_bad = find_treebanks(data), options.get("skip_bad", False)
-    sets = read_training_sets(treebanks, keep_textless=True, skip_bad=skip_bad)
+    sets = read_training_sets(
+        treebanks, keep_textless=True, skip_bad=skip_bad, accept=options.get("accept", False)
+    )
     languages = languages_of(sets, seed)
     where = options.get("jobs"), options.get("scheduler"), options.get("executor")
     with open_workers(*where) as workers:

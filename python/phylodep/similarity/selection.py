@@ -3,9 +3,9 @@
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 
+from phylodep.caching import cached
 from phylodep.files import StrPath
 from phylodep.outputs import Output
 from phylodep.phylogeny.languages import expand_names, language_of
@@ -43,7 +43,7 @@ class Selection:
     def truth(self) -> Estimate:
         return self.best.truth
 
-    @cached_property
+    @cached
     def tree(self) -> Tree:
         return learn_tree(self.matrix, self.left_out)
 

@@ -5,13 +5,16 @@ import logging
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import ExitStack
-from dataclasses import replace
 from pathlib import Path
 
 import msgspec
 import numpy as np
 
 from phylodep.arrays import indices
+from phylodep.documents.column import Column
+from phylodep.documents.document import Document
+from phylodep.documents.scoring import score
+from phylodep.documents.symbols import DEPREL, UPOS, label_of
 from phylodep.errors import InputError
 from phylodep.files import atomic_write
 from phylodep.model.model import Model
@@ -27,8 +30,6 @@ from phylodep.training.plan import Plan
 from phylodep.training.scheduler import Progress, Scheduler
 from phylodep.training.walk import derive_seed
 from phylodep.training.workers import Workers, usable_cores
-from phylodep.treebanks.corpus import Column, Corpus
-from phylodep.treebanks.scoring import label_of, score
 
 log = logging.getLogger(__name__)
 
@@ -43,11 +44,11 @@ class Language:
     def __init__(self, code: str, sets: list[TrainingSet], seed: int) -> None:
         random = np.random.default_rng(derive_seed(seed, code))
 
-        def at_most(count: int, corpus: Corpus) -> Corpus:
-            return corpus.take(indices(np.sort(random.permutation(len(corpus))[:count])))
+        def at_most(count: int, document: Document) -> Document:
+            return document.take(indices(np.sort(random.permutation(len(document))[:count])))
 
-        train = Corpus.join([_delexicalised(data.train.whole_trees()) for data in sets])
-        dev = Corpus.join([_delexicalised(data.dev) for data in sets])
+        train = Document.join([_delexicalised(data.train.whole_trees()) for data in sets])
+        dev = Document.join([_delexicalised(data.dev) for data in sets])
         if not len(dev):
             if len(train) < 2:
                 raise InputError(f"{code} needs a dev set, or two sentences to hold one out")
@@ -101,7 +102,7 @@ def measure(
     return TransferMatrix(list(plans), uas)
 
 
-def _scores(folder: ModelFolder, code: str, dev_sets: dict[str, Corpus]) -> dict[str, float]:
+def _scores(folder: ModelFolder, code: str, dev_sets: dict[str, Document]) -> dict[str, float]:
     path, known = folder.path / "scores.json", {}
     if path.exists():
         try:
@@ -119,10 +120,8 @@ def _scores(folder: ModelFolder, code: str, dev_sets: dict[str, Corpus]) -> dict
     return known
 
 
-def _delexicalised(corpus: Corpus) -> Corpus:
-    blank = Column.blank(corpus.words)
-    labels = Column([label_of(name) for name in corpus.relations.values], corpus.relations.indices)
-    gaps = np.zeros_like(corpus.gaps)
-    return replace(
-        corpus, forms=blank, bundles=blank, relations=labels, multiwords=blank, gaps=gaps
-    )
+def _delexicalised(document: Document) -> Document:
+    relations = document.column(DEPREL)
+    labels = Column([label_of(name) for name in relations.values], relations.indices)
+    columns = {UPOS: document.column(UPOS), DEPREL: labels}
+    return Document(document.starts, document.heads, np.zeros_like(document.gaps), columns)

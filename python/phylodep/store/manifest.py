@@ -6,11 +6,11 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
+from phylodep.documents.symbols import label_of
 from phylodep.errors import InputError, ModelError
 from phylodep.phylogeny.tree import Tree
 from phylodep.store.recipe import Part, Recipe
 from phylodep.store.vocabulary import ROOT, Vocabulary
-from phylodep.treebanks.scoring import label_of
 
 FORMAT = "phylodep-model"
 VERSION = 2  # It adds fields with defaults to version 1, whose files read as they are.

@@ -10,8 +10,9 @@ from msgspec import Meta, Struct
 
 from phylodep.arrays import Indices, distinct, gather, indices, positions, starts_of
 from phylodep.characters import codes_of
-from phylodep.treebanks.corpus import BLANK, Column, Corpus
-from phylodep.treebanks.scoring import features_of, label_of
+from phylodep.documents.column import BLANK, Column
+from phylodep.documents.document import Document
+from phylodep.documents.symbols import DEPREL, FEATS, FORM, UPOS, features_of, label_of
 
 # Number 0 of the tags and characters is the unknown one, and of the features it stands for none.
 UNKNOWN = 0
@@ -35,16 +36,16 @@ class Vocabulary(Struct, frozen=True, forbid_unknown_fields=True):
         return self.labels + self.subtypes
 
     @staticmethod
-    def of(corpora: Iterable[Corpus]) -> "Vocabulary":
+    def of(documents: Iterable[Document]) -> "Vocabulary":
         tags: set[str] = set()
         features: set[str] = set()
         relations = {"dep"}  # So that a word other than the root always has a label to take.
         characters: Counter[str] = Counter()
-        for corpus in corpora:
-            tags.update(map(str.upper, corpus.tags.values))
-            features.update(*map(features_of, corpus.bundles.values))
-            relations.update(relations_of(corpus))
-            characters.update(corpus.forms.composed().replace("\n", ""))
+        for document in documents:
+            tags.update(map(str.upper, document.column(UPOS).values))
+            features.update(*map(features_of, document.column(FEATS).values))
+            relations.update(relations_of(document))
+            characters.update(document.column(FORM).composed().replace("\n", ""))
         labels = {label_of(relation) for relation in relations}
         return Vocabulary(
             tags=["", *sorted(tags - {BLANK})],
@@ -66,8 +67,8 @@ class Vocabulary(Struct, frozen=True, forbid_unknown_fields=True):
         return indices([number for number, _ in chosen]), indices([label for _, label in chosen])
 
 
-def relations_of(corpus: Corpus) -> set[str]:
-    return set(corpus.relations.values) - {BLANK}
+def relations_of(document: Document) -> set[str]:
+    return set(document.column(DEPREL).values) - {BLANK}
 
 
 class Words(NamedTuple):
@@ -95,7 +96,7 @@ class Words(NamedTuple):
 
 
 class Numberer:
-    """Turns a corpus into `Words`, working on its distinct values and never word by word."""
+    """Turns a document into `Words`, working on its distinct values and never word by word."""
 
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._tags = _numbers(vocabulary.tags)
@@ -106,14 +107,14 @@ class Numberer:
         self._characters[codes] = np.arange(1, len(codes) + 1)
         self._bundle = lru_cache(maxsize=1 << 14)(self._number_bundle)
 
-    def __call__(self, corpus: Corpus) -> Words:
-        bundles = [self._bundle(bundle) for bundle in corpus.bundles.values]
+    def __call__(self, document: Document) -> Words:
+        bundles = [self._bundle(bundle) for bundle in document.column(FEATS).values]
         return Words(
-            corpus.starts,
-            corpus.forms.indices,
-            corpus.tags.map(lambda tag: self._tags.get(tag.upper(), UNKNOWN)),
-            corpus.bundles.indices,
-            *self._number_forms(corpus.forms),
+            document.starts,
+            document.column(FORM).indices,
+            document.column(UPOS).map(lambda tag: self._tags.get(tag.upper(), UNKNOWN)),
+            document.column(FEATS).indices,
+            *self._number_forms(document.column(FORM)),
             starts_of([len(bundle) for bundle in bundles]),
             indices([feature for bundle in bundles for feature in bundle]),
         )

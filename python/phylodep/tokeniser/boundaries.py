@@ -6,8 +6,11 @@ from collections.abc import Collection
 import numpy as np
 from numpy.typing import NDArray
 
+from phylodep._core import Gap
 from phylodep.arrays import Floats, Indices, indices
 from phylodep.characters import UNSPACED_SCRIPTS, CharacterTable, Kind, script_of
+from phylodep.documents.document import Document
+from phylodep.documents.symbols import FORM
 from phylodep.tokeniser.features import feature_rows
 from phylodep.tokeniser.passage import (
     BOUNDARIES,
@@ -19,8 +22,6 @@ from phylodep.tokeniser.passage import (
     WORD,
     Passage,
 )
-from phylodep.treebanks.corpus import Corpus
-from phylodep.treebanks.surface import NO_SPACE
 
 _JOINER = ord("\u200d")
 _LEAST_SHARE_OF_LETTERS = 0.01
@@ -28,11 +29,11 @@ _LEAST_SHARE_OF_LETTERS = 0.01
 _LONGEST_QUOTATION = 12
 
 
-def scripts_taught_by(corpus: Corpus) -> list[str]:
+def scripts_taught_by(document: Document) -> list[str]:
     """Those whose spacing a treebank shows. With no `SpaceAfter=No` it shows none."""
-    joined = np.mean(corpus.gaps == NO_SPACE)
+    joined = np.mean(document.gaps == Gap.NO_SPACE)
     letters: Counter[str] = Counter()
-    for character, count in Counter(corpus.forms.composed()).items():
+    for character, count in Counter(document.column(FORM).composed()).items():
         letters[script_of(character)] += count
     del letters[""]
     return sorted(

@@ -5,7 +5,7 @@ from collections import Counter
 
 import numpy as np
 
-from phylodep.treebanks.surface import Tokens
+from phylodep.documents.surface import Tokens
 
 # From a token in lower case to its words.
 Expansions = dict[str, list[str]]

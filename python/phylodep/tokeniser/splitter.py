@@ -4,7 +4,7 @@ import itertools
 import logging
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -13,13 +13,14 @@ import numpy as np
 from phylodep import _core
 from phylodep.arrays import Indices, indices
 from phylodep.characters import script_of
-from phylodep.errors import UnsplittableError
+from phylodep.documents.document import Document
+from phylodep.documents.source import Problem, Source
+from phylodep.errors import InputError, UnsplittableError
 from phylodep.tokeniser.boundaries import BoundaryFinder
 from phylodep.tokeniser.features import REACH
 from phylodep.tokeniser.multiwords import Expansions
 from phylodep.tokeniser.passage import INSIDE, LINE, NONE, PARAGRAPH, SENTENCE, TOKEN, Passage
 from phylodep.tokeniser.writer import token_lines
-from phylodep.treebanks.reader import Problem, Source, refuse
 
 log = logging.getLogger(__name__)
 
@@ -44,9 +45,7 @@ class Splitter:
     finder: BoundaryFinder | None
     expansions: Expansions
 
-    def documents(
-        self, source: Source, *, by_lines: bool, on_problem: Callable[[Problem], None]
-    ) -> Iterator[_core.Document]:
+    def documents(self, source: Source, *, by_lines: bool) -> Iterator[Document]:
         """With `by_lines`, each line is one sentence."""
         numbers = itertools.count(1)
         for passage, boundaries, limits, first_line in self._blocks(source, by_lines):
@@ -59,10 +58,9 @@ class Splitter:
                 lines += [*tokens, ""]
                 if words > _core.MAX_WORDS:
                     cause = f"the sentence has {words} words, and the limit is {_core.MAX_WORDS}"
-                    on_problem(
-                        Problem(source.name, first_line + passage.lines_before(start), cause)
-                    )
-            yield _core.Document("\n".join(lines).encode(), 1, tags=False, trees=False)
+                    source.bad_sentence(first_line + passage.lines_before(start), cause)
+            page = _core.Page("\n".join(lines).encode())
+            yield Document(page.starts, page.heads, page.gaps, {}, page=page)
 
     def _blocks(self, source: Source, by_lines: bool) -> Iterator[_Block]:
         """Blocks overlap by the features' reach, so where one ends changes nothing."""
@@ -84,12 +82,12 @@ class Splitter:
                 text, done = text[passage.offsets[kept] :], limits[-1] - kept
             if len(text) > _LONGEST_SENTENCE:
                 cause = f"no sentence ends in the {_LONGEST_SENTENCE:,} characters from here"
-                refuse(Problem(source.name, line, cause))
+                raise source.refusal(line, cause)
 
     def _check(self, passage: Passage, new: range, source: str, line: int) -> None:
         if match := _WORD_LINE.search(passage.text):
             line += passage.text.count("\n", 0, match.start())
-            refuse(Problem(source, line, "this is CoNLL-U, and not plain text"))
+            raise InputError(str(Problem(source, line, "this is CoNLL-U, and not plain text")))
         places = self.finder.unsplittable(passage) if self.finder else []
         if (place := next((place for place in places if place in new), None)) is not None:
             script = script_of(chr(passage.codes[place])).title().replace("Cjk", "Han")

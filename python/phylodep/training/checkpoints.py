@@ -8,14 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phylodep.arrays import Weights
+from phylodep.documents.document import Document
+from phylodep.documents.recognition import hashes_of_texts
+from phylodep.documents.surface import Tokens
 from phylodep.errors import ModelError
 from phylodep.store.folder import ModelFolder
 from phylodep.store.manifest import Assessment, Manifest, Training
 from phylodep.store.recipe import Part
 from phylodep.tokeniser.multiwords import Expansions, learn_expansions
 from phylodep.training.walk import Outcome
-from phylodep.treebanks.corpus import Corpus
-from phylodep.treebanks.surface import Tokens
 
 log = logging.getLogger(__name__)
 
@@ -35,10 +36,10 @@ class Checkpoints:
             log.warning("%s diverged in every stage, and its %s is as it began", node, part)
         self._folder.commit(self.manifest)
 
-    def save_tables(self, corpora: Mapping[str, Corpus]) -> None:
+    def save_tables(self, documents: Mapping[str, Document]) -> None:
         hashes, expansions = {}, {}
-        for code, corpus in corpora.items():
-            hashes[code], expansions[code] = tables_of(corpus)
+        for code, document in documents.items():
+            hashes[code], expansions[code] = tables_of(document)
         self._folder.write_tables(self.manifest, hashes, expansions)
         self._folder.commit(self.manifest)
 
@@ -54,9 +55,9 @@ class Checkpoints:
         self._folder.commit(self.manifest)
 
 
-def tables_of(corpus: Corpus) -> tuple[NDArray[np.uint64], Expansions]:
+def tables_of(document: Document) -> tuple[NDArray[np.uint64], Expansions]:
     """What is counted from a training set, and not trained."""
-    return np.unique(corpus.sentence_hashes()), learn_expansions(Tokens(corpus))
+    return np.unique(hashes_of_texts(document)), learn_expansions(Tokens(document))
 
 
 @contextmanager

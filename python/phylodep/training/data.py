@@ -7,10 +7,13 @@ from pathlib import Path
 
 import numpy as np
 
+from phylodep._core import Arcs
+from phylodep.documents.document import Document
+from phylodep.documents.source import Leniency, Problem
+from phylodep.documents.symbols import FORM, HEAD
 from phylodep.errors import InputError
-from phylodep.treebanks.corpus import Corpus
+from phylodep.treebanks.annotation import read_annotation
 from phylodep.treebanks.discovery import Treebank
-from phylodep.treebanks.reader import Problem, read_trees
 
 log = logging.getLogger(__name__)
 
@@ -20,8 +23,8 @@ _TEXTLESS_SHARE = 0.9
 
 @dataclass(frozen=True)
 class TrainingSet:
-    train: Corpus
-    dev: Corpus
+    train: Document
+    dev: Document
     is_test_data: bool
 
 
@@ -38,9 +41,13 @@ def read_training_sets(
     """By code, for the treebanks that can be trained on. Each of the others is named in a note."""
     problems: list[Problem] = []
 
-    def read(files: list[Path]) -> Corpus:
-        return read_trees(
-            files, tags=tags, partial=partial, accept=accept, on_problem=problems.append
+    def read(files: list[Path]) -> Document:
+        return read_annotation(
+            files,
+            Leniency(accept=accept),
+            arcs=Arcs.PARTIAL if partial else Arcs.WHOLE,
+            needs_tags=tags,
+            on_problem=problems.append,
         )
 
     sets: dict[str, TrainingSet] = {}
@@ -53,6 +60,7 @@ def read_training_sets(
             continue
         known_problems = len(problems)
         train = read(files)
+        train = train.where(train.count(~train.is_missing(HEAD)) > 0)
         if not len(train):
             if len(problems) == known_problems or skip_bad:
                 empty += files
@@ -75,8 +83,8 @@ def read_training_sets(
     return sets
 
 
-def _is_textless(corpus: Corpus) -> bool:
-    return bool(np.mean(corpus.forms.is_blank()) > _TEXTLESS_SHARE)
+def _is_textless(document: Document) -> bool:
+    return bool(np.mean(document.column(FORM).is_blank()) > _TEXTLESS_SHARE)
 
 
 def _report(problems: list[Problem], *, skip_bad: bool) -> None:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
 
+from phylodep.caching import cached
 from phylodep.store.manifest import Training
 from phylodep.store.recipe import Part
 from phylodep.training.checkpoints import Checkpoints
@@ -27,7 +27,7 @@ class Job:
     def __str__(self) -> str:
         return f"the {self.part} of {self.node}"
 
-    @cached_property
+    @cached
     def schedule(self) -> Schedule:
         return self.plan.schedule(self.node, self.part)
 

@@ -6,6 +6,8 @@ from functools import partial
 
 import numpy as np
 
+from phylodep.documents.document import Document
+from phylodep.documents.symbols import FEATS, features_of
 from phylodep.errors import InputError
 from phylodep.phylogeny.languages import NodeFinder, is_language
 from phylodep.phylogeny.sampler import TreeSampler
@@ -19,8 +21,6 @@ from phylodep.training.learners.parser import ParserLearner
 from phylodep.training.learners.tagger import TaggerLearner
 from phylodep.training.learners.tokeniser import TokeniserLearner
 from phylodep.training.walk import Learner, Lesson, Schedule, derive_seed
-from phylodep.treebanks.corpus import Corpus
-from phylodep.treebanks.scoring import features_of
 
 
 def place(tree: Tree, codes: Iterable[str]) -> dict[str, str]:
@@ -117,7 +117,7 @@ class Plan:
 
         draw = partial(self._sample, node, recipe.sampling)
 
-        def dev_sample(stage: int) -> Corpus | None:
+        def dev_sample(stage: int) -> Document | None:
             seed = derive_seed(self._seed, node, "dev", stage)
             return draw(dev, recipe.dev_sentences, seed, repeats=not recipe.fixed_dev)
 
@@ -135,19 +135,19 @@ class Plan:
         self,
         node: str,
         scheme: str,
-        corpora: dict[str, Corpus],
+        documents: dict[str, Document],
         count: int,
         seed: int,
         *,
         repeats: bool,
-    ) -> Corpus | None:
-        sizes = {leaf: len(corpus) for leaf, corpus in corpora.items()}
+    ) -> Document | None:
+        sizes = {leaf: len(document) for leaf, document in documents.items()}
         if not any(sizes.values()):
             return None
         sampler = TreeSampler(self._pruned, sizes, seed, scheme)
-        return Corpus.join(
+        return Document.join(
             [
-                corpora[leaf].take(sentences if repeats else np.unique(sentences))
+                documents[leaf].take(sentences if repeats else np.unique(sentences))
                 for leaf, sentences in sampler.draw_by_language(node, count).items()
             ]
         )
@@ -168,18 +168,18 @@ class Plan:
     def _relations(self, node: str) -> list[str]:
         if node not in self._sets and not is_language(node):
             return []
-        corpora = [self._sets[leaf].train for leaf in self._pruned.leaves(node)]
-        return sorted({name for corpus in corpora for name in relations_of(corpus)})
+        documents = [self._sets[leaf].train for leaf in self._pruned.leaves(node)]
+        return sorted({name for document in documents for name in relations_of(document)})
 
 
 def _record(leaf: str, data: TrainingSet) -> TreebankRecord:
     return TreebankRecord(
         leaf=leaf,
         sentences=len(data.train),
-        words=data.train.words,
+        words=data.train.word_count,
         dev_sentences=len(data.dev),
         trained_on_test=data.is_test_data,
         digest=f"{data.train.digest()[:32]}-{data.dev.digest()[:32]}",
-        features=sorted(set().union(*map(features_of, data.train.bundles.values))),
+        features=sorted(set().union(*map(features_of, data.train.column(FEATS).values))),
         scripts=scripts_taught_by(data.train),
     )

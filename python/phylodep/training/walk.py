@@ -15,10 +15,10 @@ from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from phylodep.arrays import Weights
+from phylodep.documents.document import Document
 from phylodep.errors import InputError
 from phylodep.store.manifest import Stage
 from phylodep.store.recipe import Walk
-from phylodep.treebanks.corpus import Corpus
 
 
 def checked_seed(seed: int) -> int:
@@ -35,8 +35,8 @@ class Lesson(NamedTuple):
     """What one stage is given."""
 
     seed: int
-    train: Corpus
-    dev: Corpus | None
+    train: Document
+    dev: Document | None
     rates: tuple[float, float]  # At its start and its end.
 
 
@@ -46,7 +46,7 @@ class Learner(Protocol):
     def train(self, weights: Weights, lesson: Lesson) -> Weights | None:
         """Returns None if training diverged."""
 
-    def score(self, weights: Weights, corpus: Corpus) -> float:
+    def score(self, weights: Weights, document: Document) -> float:
         """Higher is better."""
 
 
@@ -107,7 +107,7 @@ class Task:
             is_better = score is None or best is None or score > best
             if trained is not None and is_better:
                 weights = trained
-            history.append(Stage(lesson.train.words, score, kept=weights is trained))
+            history.append(Stage(lesson.train.word_count, score, kept=weights is trained))
             if self.schedule.is_over(history):
                 break
         words = sum(stage.words for stage in history[len(self.history) :])

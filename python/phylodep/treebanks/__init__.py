@@ -1,1 +1,1 @@
-"""Reading, writing, finding and scoring CoNLL-U."""
+"""Finding, fetching and reading annotated files."""

@@ -1,28 +1,28 @@
 """Extends a node's symbols with a new language's, and its weights with them."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 
 from phylodep.arrays import Weights
+from phylodep.documents.column import Column
+from phylodep.documents.document import Document
+from phylodep.documents.symbols import DEPREL, label_of
 from phylodep.model.parser import Parser
 from phylodep.store.recipe import Part
 from phylodep.store.vocabulary import UNKNOWN, Vocabulary
 from phylodep.store.weights import CLASS_PARTS
-from phylodep.treebanks.corpus import Column, Corpus
-from phylodep.treebanks.scoring import label_of
 
 # With this share of its labels new, a treebank follows another scheme, such as SUD. With less, the
 # old labels that it lacks may just be rare.
 _OTHER_SCHEME = 0.05
 
 
-def extended(old: Vocabulary, corpus: Corpus) -> Vocabulary:
+def extended(old: Vocabulary, document: Document) -> Vocabulary:
     """Old characters keep their numbers, which the tagger's hashes depend on."""
-    own = Vocabulary.of([corpus])
-    is_new = corpus.relations.map(lambda name: label_of(name) not in old.labels)
-    labelled = is_new[~corpus.relations.is_blank()]
+    own = Vocabulary.of([document])
+    is_new = document.column(DEPREL).map(lambda name: label_of(name) not in old.labels)
+    labelled = is_new[~document.column(DEPREL).is_blank()]
     is_other_scheme = labelled.sum() > _OTHER_SCHEME * len(labelled)
     return Vocabulary(
         tags=_union(old.tags, own.tags),
@@ -57,16 +57,16 @@ def carried_over(weights: Weights, part: Part, old: Vocabulary, new: Vocabulary)
 
 
 def relabelled(
-    weights: Weights, old: Vocabulary, new: Vocabulary, corpus: Corpus, parser: Parser
+    weights: Weights, old: Vocabulary, new: Vocabulary, document: Document, parser: Parser
 ) -> Weights:
     """A new label begins as the mean of those that the old parser gives to its arcs.
 
     A few sentences move these weights too little to learn a label from nothing.
     """
-    unlabelled = replace(corpus, relations=Column.blank(corpus.words))
+    unlabelled = document.with_columns({DEPREL: Column.blank(document.word_count)})
     guessed, _ = parser.complete(unlabelled, keep_arcs=True, probabilities=False)
-    given = corpus.relations.renamed(label_of)
-    old_numbers = guessed.relations.map(lambda name: old.labels.index(label_of(name)))
+    given = document.column(DEPREL).renamed(label_of)
+    old_numbers = guessed.column(DEPREL).map(lambda name: old.labels.index(label_of(name)))
     shares = np.zeros((len(old.labels), len(new.labels)), dtype=np.float32)
     for column, label in zip(shares.T, new.labels, strict=True):
         if label in old.labels:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from phylodep.documents.document import Document
 from phylodep.files import StrPath
 from phylodep.model.model import Model
 from phylodep.store.folder import ModelFolder
@@ -19,7 +20,6 @@ from phylodep.training.data import TrainingSet, read_training_sets
 from phylodep.training.scheduler import Progress
 from phylodep.training.walk import checked_seed
 from phylodep.training.workers import open_workers
-from phylodep.treebanks.corpus import Corpus
 from phylodep.treebanks.discovery import Paths, find_treebanks
 
 log = logging.getLogger(__name__)
@@ -96,7 +96,7 @@ def _read(files: Paths, code: str, *, tags: bool, accept: bool, skip_bad: bool) 
 
 
 def _leaf(
-    start: Start, trial: Trial, corpus: Corpus, folder: ModelFolder, *, is_replacing: bool
+    start: Start, trial: Trial, document: Document, folder: ModelFolder, *, is_replacing: bool
 ) -> Node:
     """Writes its weights into the folder."""
     parts = {part: Training() for part in start.recipe.parts}
@@ -104,7 +104,7 @@ def _leaf(
         digest = folder.write_arrays(trial.weights(part, trial.leaf))
         parts[part] = Training(trial.history(part), digest, finished=True)
     # Subtypes are one language's own, so a relative's are not handed on.
-    relations = relations_of(corpus).union(start.pipeline.relations if start.own_words else [])
+    relations = relations_of(document).union(start.pipeline.relations if start.own_words else [])
     assessment, from_words = trial.scores()
     adaptation = Adaptation(start.name, is_replacing, start.vocabulary, from_words)
     return Node(start.node, [trial.leaf], sorted(relations), parts, assessment, adaptation)

@@ -12,7 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phylodep.arrays import Weights
-from phylodep.model.assessment import assess, las
+from phylodep.documents.document import Document
+from phylodep.documents.recognition import hashes_of_texts, is_among
+from phylodep.documents.scoring import partial_las
+from phylodep.documents.symbols import UPOS
+from phylodep.model.assessment import assess
 from phylodep.model.parser import Parser
 from phylodep.model.tagger import Tagger
 from phylodep.phylogeny.tree import Tree
@@ -26,7 +30,6 @@ from phylodep.training.jobs import jobs_of
 from phylodep.training.plan import Plan
 from phylodep.training.scheduler import Progress, Scheduler
 from phylodep.training.workers import Workers
-from phylodep.treebanks.corpus import Corpus
 
 _FOLDS = 5
 _ENOUGH_WORDS = 1500  # No more folds are trained once so many words are held out.
@@ -56,7 +59,7 @@ class Trial:
 
         # Sentences with no tags, or with no spacing, would only make a part forget what it knows.
         self._trained = list(start.parts)
-        if "tagger" in start.parts and data.train.tags.is_blank().all():
+        if "tagger" in start.parts and data.train.column(UPOS).is_blank().all():
             self._trained.remove("tagger")
             features = sorted(start.pipeline.features)
             self.record = msgspec.structs.replace(self.record, features=features)
@@ -89,12 +92,14 @@ class Trial:
         """On the held-out sentences: with their tags, and before and after with the tagger's."""
         if not self._held_out:
             return None, None
-        gold, old = Corpus.join(list(self._held_out.values())), self._start.pipeline
+        gold, old = Document.join(list(self._held_out.values())), self._start.pipeline
         before = _parses(gold, old.parser, old.tagger if old.has("tagger") else None)
         folds = [_parses(held, *self._parts(name)) for name, held in self._held_out.items()]
-        after = [Corpus.join(parts) for parts in zip(*folds, strict=True)]
+        after = [Document.join(parts) for parts in zip(*folds, strict=True)]
         steps = {f"{self._start.name}, as it was": before[0], self.leaf: after[0]}
-        from_words = (las(gold, before[1]), las(gold, after[1])) if after[1:] else None
+        from_words = (
+            (partial_las(gold, before[1]), partial_las(gold, after[1])) if after[1:] else None
+        )
         return assess(gold, steps, "cross-validation"), from_words
 
     def _parts(self, node: str) -> tuple[Parser, Tagger | None]:
@@ -110,19 +115,19 @@ def _before(node: str) -> str:
     return f"before {node}"
 
 
-def _parses(gold: Corpus, parser: Parser, tagger: Tagger | None) -> list[Corpus]:
+def _parses(gold: Document, parser: Parser, tagger: Tagger | None) -> list[Document]:
     """With the given tags and, if there is a tagger, with its own."""
     return list(map(parser.parse, [gold, tagger.tag(gold)] if tagger else [gold]))
 
 
-def _folds(corpus: Corpus, known: NDArray[np.uint64]) -> list[NDArray[np.bool_]]:
+def _folds(document: Document, known: NDArray[np.uint64]) -> list[NDArray[np.bool_]]:
     """Runs of neighbours, as those may share a text. Copies stay together, and none is `known`."""
-    hashes = corpus.sentence_hashes()
-    fresh = np.array(list(dict.fromkeys(hashes[~np.isin(hashes, known)])), dtype=np.uint64)
+    hashes = hashes_of_texts(document)
+    fresh = np.array(list(dict.fromkeys(hashes[~is_among(document, known)])), dtype=np.uint64)
     if not _FOLDS <= len(fresh) <= _MOST_SENTENCES:
         return []
     folds: list[NDArray[np.bool_]] = []
     for run in np.array_split(fresh, _FOLDS):
-        if sum(corpus.lengths[fold].sum() for fold in folds) < _ENOUGH_WORDS:
+        if sum(document.lengths[fold].sum() for fold in folds) < _ENOUGH_WORDS:
             folds.append(np.isin(hashes, run))
     return folds

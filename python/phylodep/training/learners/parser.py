@@ -4,16 +4,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from phylodep._core import NO_LABEL
 from phylodep.arrays import Indices, Weights
+from phylodep.documents.column import BLANK
+from phylodep.documents.document import Document
+from phylodep.documents.scoring import score
+from phylodep.documents.symbols import DEPREL, label_of
 from phylodep.model.parser import Parser
 from phylodep.store.recipe import Recipe
-from phylodep.store.vocabulary import NO_LABEL, ROOT, Numberer, Vocabulary
+from phylodep.store.vocabulary import ROOT, Numberer, Vocabulary
 from phylodep.store.weights import shapes
 from phylodep.training.learners.descent import random_weights, steps_of
 from phylodep.training.learners.noise import add_noise
 from phylodep.training.walk import Lesson
-from phylodep.treebanks.corpus import BLANK, Corpus
-from phylodep.treebanks.scoring import label_of, score
 
 
 @dataclass(frozen=True)
@@ -30,15 +33,15 @@ class ParserLearner:
         from phylodep.networks.parameters import Parameters
         from phylodep.networks.parser import Batch, ParserNetwork
 
-        recipe, corpus = self.recipe, lesson.train
+        recipe, document = self.recipe, lesson.train
         random = np.random.default_rng(lesson.seed)
-        words = Numberer(self.vocabulary)(corpus)
+        words = Numberer(self.vocabulary)(document)
         words = add_noise(words, recipe.noise, self.vocabulary.tags, random)
-        labels, relations = self._gold_relations(corpus)
+        labels, relations = self._gold_relations(document)
 
         def batch_of(sentences: Indices) -> Batch:
             taken, places = words.take(sentences)
-            return Batch(taken, corpus.heads[places], labels[places], relations[places])
+            return Batch(taken, document.heads[places], labels[places], relations[places])
 
         seed_graph(lesson.seed)
         parameters = Parameters(weights)
@@ -48,18 +51,18 @@ class ParserLearner:
             parameters, network.backward, map(batch_of, batches), recipe.optimiser, rates
         )
 
-    def score(self, weights: Weights, corpus: Corpus) -> float:
+    def score(self, weights: Weights, document: Document) -> float:
         parser = Parser(self.recipe.network, self.vocabulary, weights)
-        return score(corpus, parser.parse(corpus)).las
+        return score(document, parser.parse(document)).las
 
-    def _gold_relations(self, corpus: Corpus) -> tuple[Indices, Indices]:
+    def _gold_relations(self, document: Document) -> tuple[Indices, Indices]:
         """Each word's label and relation. Whatever the file says, the root alone has the root's."""
         number = {name: number for number, name in enumerate(self.vocabulary.relations)}
         number[BLANK] = NO_LABEL
-        labels = corpus.relations.map(lambda name: number[label_of(name)])
-        relations = corpus.relations.map(number.__getitem__)
+        labels = document.column(DEPREL).map(lambda name: number[label_of(name)])
+        relations = document.column(DEPREL).map(number.__getitem__)
         misnamed = labels == number[ROOT]
         for column in (labels, relations):
             column[misnamed] = number["dep"]
-            column[corpus.heads == 0] = number[ROOT]
+            column[document.heads == 0] = number[ROOT]
         return labels, relations

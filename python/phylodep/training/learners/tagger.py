@@ -6,6 +6,9 @@ from functools import partial
 import numpy as np
 
 from phylodep.arrays import Indices, Weights
+from phylodep.documents.document import Document
+from phylodep.documents.scoring import score
+from phylodep.documents.symbols import FEATS, FORM, UPOS
 from phylodep.model.tagger import Classes, Tagger, with_affixes, with_shapes
 from phylodep.store.recipe import TaggerRecipe
 from phylodep.store.vocabulary import Numberer, Vocabulary
@@ -13,8 +16,6 @@ from phylodep.store.weights import shapes
 from phylodep.training.learners.descent import random_weights, steps_of
 from phylodep.training.learners.noise import add_noise
 from phylodep.training.walk import Lesson
-from phylodep.treebanks.corpus import Corpus
-from phylodep.treebanks.scoring import score
 
 
 @dataclass(frozen=True)
@@ -34,13 +35,15 @@ class TaggerLearner:
         from phylodep.networks.parameters import Parameters
         from phylodep.networks.tagger import Batch, TaggerNetwork
 
-        recipe, corpus = self.recipe, lesson.train
+        recipe, document = self.recipe, lesson.train.without_guesses([UPOS, FEATS])
         random = np.random.default_rng(lesson.seed)
-        classes, gold = Classes(self.vocabulary, self.features), Numberer(self.vocabulary)(corpus)
+        classes, gold = Classes(self.vocabulary, self.features), Numberer(self.vocabulary)(document)
         describe = partial(with_affixes, bits=recipe.affix_bits)
-        words = add_noise(with_shapes(gold, corpus.forms), recipe.noise, [], random, describe)
+        words = add_noise(
+            with_shapes(gold, document.column(FORM)), recipe.noise, [], random, describe
+        )
         tag_rows = np.eye(len(classes.tags), dtype=np.bool_)
-        bundle_rows = classes.marks(corpus.bundles.values)
+        bundle_rows = classes.marks(document.column(FEATS).values)
 
         def batch_of(sentences: Indices) -> Batch:
             taken, places = words.take(sentences)
@@ -54,8 +57,8 @@ class TaggerLearner:
         trained = descend(parameters, network.backward, map(batch_of, batches), "adam", rates)
         return trained and classes.widened(trained, weights)
 
-    def score(self, weights: Weights, corpus: Corpus) -> float:
+    def score(self, weights: Weights, document: Document) -> float:
         """The mean of the accuracies of tags and of features."""
         tagger = Tagger(self.recipe, self.vocabulary, weights, self.features)
-        scores = score(corpus, tagger.tag(corpus))
+        scores = score(document, tagger.tag(document))
         return (scores.percent("upos") + scores.percent("features")) / 2

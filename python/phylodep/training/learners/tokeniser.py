@@ -5,6 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from phylodep.arrays import Indices, Weights, gather, indices
+from phylodep.documents.document import Document
+from phylodep.documents.scoring import same_spans
+from phylodep.documents.surface import Tokens
 from phylodep.store.recipe import TokeniserRecipe
 from phylodep.tokeniser.boundaries import likeliest
 from phylodep.tokeniser.features import feature_rows
@@ -12,9 +15,6 @@ from phylodep.tokeniser.multiwords import seams
 from phylodep.tokeniser.passage import BOUNDARIES, INSIDE, SENTENCE, TOKEN, WORD, Passage
 from phylodep.training.learners.descent import steps_of
 from phylodep.training.walk import Lesson
-from phylodep.treebanks.corpus import Corpus
-from phylodep.treebanks.scoring import same_spans
-from phylodep.treebanks.surface import Tokens
 
 # Most places are plainly inside a word. Those with less error than this cost no update.
 _NEGLIGIBLE = 0.01
@@ -53,9 +53,9 @@ class TokeniserLearner:
             table[touched] -= rate * gradient / np.sqrt(squares[touched, np.newaxis])
         return {"boundaries": table} if np.isfinite(table).all() else None
 
-    def score(self, weights: Weights, corpus: Corpus) -> float:
+    def score(self, weights: Weights, document: Document) -> float:
         """The mean of the F1 of words and that of sentences."""
-        passage, gold = _example(Tokens(corpus))
+        passage, gold = _example(Tokens(document))
         found = likeliest(weights["boundaries"], passage)
         total = 0.0
         for least in (WORD, SENTENCE):

@@ -1,15 +1,15 @@
 """The running text behind annotated sentences."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
+from phylodep._core import Gap
 from phylodep.arrays import Indices, indices, starts_of
-from phylodep.treebanks.corpus import Column, Corpus
-
-# What stands between a word and the next. cpp/text/document.hpp has the same.
-SPACE, NO_SPACE, SAME_TOKEN = range(3)
+from phylodep.caching import cached
+from phylodep.documents.column import Column
+from phylodep.documents.document import Document
+from phylodep.documents.symbols import FORM, MULTIWORD
 
 
 def visible(text: str) -> str:
@@ -20,26 +20,26 @@ def visible(text: str) -> str:
 class Tokens:
     """The words as they are written: a multiword token (`del`) stands for several (`de el`)."""
 
-    corpus: Corpus
+    document: Document
 
-    @cached_property
+    @cached
     def word_starts(self) -> Indices:
         """Each token's first word, and then the number of words."""
-        return indices(np.append([0], np.flatnonzero(self.corpus.gaps != SAME_TOKEN) + 1))
+        return indices(np.append([0], np.flatnonzero(self.document.gaps != Gap.SAME_TOKEN) + 1))
 
-    @cached_property
+    @cached
     def forms(self) -> Column:
         """With composed accents."""
-        words, multiwords = self.corpus.forms, self.corpus.multiwords
+        words, multiwords = self.document.column(FORM), self.document.column(MULTIWORD)
         first = self.word_starts[:-1]
         is_multiword = np.diff(self.word_starts) > 1
         chosen = np.where(
             is_multiword, len(words.values) + multiwords.indices[first], words.indices[first]
         )
-        values = (words.composed() + multiwords.composed()).split("\n")[:-1]
+        values = words.composed_values() + multiwords.composed_values()
         return Column(values, indices(chosen))
 
-    @cached_property
+    @cached
     def starts(self) -> Indices:
         """Where each token starts in the text with no white space, and then its length."""
         return starts_of(self.forms.map(lambda form: len(visible(form))))
@@ -47,12 +47,12 @@ class Tokens:
     @property
     def sentence_starts(self) -> Indices:
         """As `starts`, for the sentences."""
-        return self.starts[np.searchsorted(self.word_starts, self.corpus.starts)]
+        return self.starts[np.searchsorted(self.word_starts, self.document.starts)]
 
     def text(self) -> str:
         """All the sentences, as one paragraph."""
         spellings = [form + space for form in self.forms.values for space in (" ", "")]
-        is_joined = self.corpus.gaps[self.word_starts[1:] - 1] == NO_SPACE
+        is_joined = self.document.gaps[self.word_starts[1:] - 1] == Gap.NO_SPACE
         return "".join([spellings[n] for n in (2 * self.forms.indices + is_joined).tolist()])
 
     def multiwords(self) -> list[tuple[int, str, list[str]]]:
@@ -62,7 +62,7 @@ class Tokens:
 
     def words_of(self, first: int, end: int) -> list[str]:
         """The words of a range of tokens."""
-        words = self.corpus.forms.indices[self.word_starts[first] : self.word_starts[end]]
+        words = self.document.column(FORM).indices[self.word_starts[first] : self.word_starts[end]]
         return [self.forms.values[word] for word in words.tolist()]
 
 
@@ -71,12 +71,12 @@ def align(gold: Tokens, system: Tokens) -> Indices:
 
     Words match if they cover the same characters or, around a multiword token, by their forms.
     """
-    from difflib import SequenceMatcher
+    from difflib import SequenceMatcher  # Only here, as parsing has no need of it.
 
     # The text falls into stretches, between the places where both start a token.
     _, gold_cuts, system_cuts = np.intersect1d(gold.starts, system.starts, return_indices=True)
     gold_words, system_words = gold.word_starts[gold_cuts], system.word_starts[system_cuts]
-    matches = np.full(gold.corpus.words, -1, dtype=np.int32)
+    matches = np.full(gold.document.word_count, -1, dtype=np.int32)
     is_single = (np.diff(gold_words) == 1) & (np.diff(system_words) == 1)
     matches[gold_words[:-1][is_single]] = system_words[:-1][is_single]
 

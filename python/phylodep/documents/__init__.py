@@ -1,0 +1,1 @@
+"""`Document`, the formats that it is read from and written to, and its scores."""

@@ -1,0 +1,161 @@
+"""The one thing that passes between all steps: sentences as flat arrays."""
+
+import hashlib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from phylodep import _core
+from phylodep._core import NO_HEAD
+from phylodep.arrays import Floats, Indices, Mask, gather, indices, joined, starts_of
+from phylodep.documents.column import Column
+from phylodep.documents.symbols import DEPREL, FEATS, FORM, HEAD, LEMMA, MULTIWORD, UPOS
+
+CONFIDENCE = "confidence"  # Names the vector with the chance that each word's arc is right.
+
+_USUAL_COLUMNS = (FORM, LEMMA, UPOS, FEATS, DEPREL, MULTIWORD)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Document:
+    """Sentences laid end to end. Every array but `starts` has an entry for each word.
+
+    Attributes:
+        starts: Each sentence's first word, and then the number of words.
+        heads: The ID of each word's head, which is 0 for the root, or `NO_HEAD`.
+        gaps: What stands between each word and the next, as a `Gap`.
+        columns: By name, which is one of `symbols` or a key of MISC. Read them with `column`.
+        guessed: For each column that has guesses, and for HEAD, the words whose value is one.
+        vectors: Numbers that components hand on, such as the tagger's states.
+        page: The CoNLL-U that it was read from, which is written back around the guesses.
+    """
+
+    starts: Indices
+    heads: Indices
+    gaps: NDArray[np.uint8]
+    columns: dict[str, Column]
+    guessed: Mapping[str, Mask] = field(default_factory=dict)
+    vectors: Mapping[str, Floats] = field(default_factory=dict)
+    page: _core.Page | None = None
+
+    @staticmethod
+    def join(parts: Sequence["Document"]) -> "Document":
+        """The sentences of one document after those of another."""
+        if len(parts) == 1:
+            return parts[0]
+        names = {name for part in parts for name in part._column_names()}
+        guessed = {name for part in parts for name in part.guessed}
+        return Document(
+            starts_of(joined([part.lengths for part in parts], np.int32)),
+            joined([part.heads for part in parts], np.int32),
+            joined([part.gaps for part in parts], np.uint8),
+            {name: Column.join([part.column(name) for part in parts]) for name in names},
+            {name: joined([part.is_guessed(name) for part in parts], np.bool_) for name in guessed},
+        )
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    @property
+    def word_count(self) -> int:
+        return int(self.starts[-1])
+
+    @property
+    def lengths(self) -> Indices:
+        """Of the sentences, in words."""
+        return np.diff(self.starts)
+
+    def column(self, name: str) -> Column:
+        """One that the document lacks is blank."""
+        if name not in self.columns:
+            if self.page is None:
+                return Column.blank(self.word_count)
+            self.columns[name] = Column(*self.page.column(name))
+        return self.columns[name]
+
+    def is_guessed(self, *names: str) -> Mask:
+        """The words of which any of these fields is a model's guess, and no person's work."""
+        words = np.zeros(self.word_count, dtype=np.bool_)
+        for name in self.guessed.keys() & names:
+            words |= self.guessed[name]
+        return words
+
+    def is_missing(self, name: str) -> Mask:
+        return np.equal(self.heads, NO_HEAD) if name == HEAD else self.column(name).is_blank()
+
+    def count(self, words: Mask) -> NDArray[np.int64]:
+        """How many of these words each sentence has."""
+        return np.add.reduceat(words, self.starts[:-1], dtype=np.int64)
+
+    def with_columns(self, columns: Mapping[str, Column]) -> "Document":
+        return replace(self, columns={**self.columns, **columns})
+
+    def with_vectors(self, vectors: Mapping[str, Floats]) -> "Document":
+        return replace(self, vectors={**self.vectors, **vectors})
+
+    def with_guesses(self, predicted: "Document", wanted: Mapping[str, Mask]) -> "Document":
+        """Takes some fields of some words from a prediction for the same words, as guesses."""
+        columns = {
+            name: self.column(name).with_values(predicted.column(name), words)
+            for name, words in wanted.items()
+            if name != HEAD
+        }
+        guessed = {name: words | self.is_guessed(name) for name, words in wanted.items()}
+        return replace(
+            self,
+            heads=np.where(wanted.get(HEAD, False), predicted.heads, self.heads),
+            columns={**self.columns, **columns},
+            guessed={**self.guessed, **guessed},
+            vectors=predicted.vectors,
+        )
+
+    def without_guesses(self, names: Iterable[str]) -> "Document":
+        """With the guesses in these fields left blank."""
+        doomed = {name: self.guessed[name] for name in names if name in self.guessed}
+        if not doomed:
+            return self
+        blank = replace(self, heads=np.full_like(self.heads, NO_HEAD), columns={}, page=None)
+        kept = {name: words for name, words in self.guessed.items() if name not in doomed}
+        return replace(self.with_guesses(blank, doomed), guessed=kept)
+
+    def take(self, sentences: Indices) -> "Document":
+        """The given sentences, in that order, repeats included."""
+        starts, words = gather(self.starts, sentences)
+        return Document(
+            starts,
+            self.heads[words],
+            self.gaps[words],
+            {name: self.column(name).take(words) for name in self._column_names()},
+            {name: mask[words] for name, mask in self.guessed.items()},
+            {name: rows[words] for name, rows in self.vectors.items()},
+        )
+
+    def where(self, sentences: Mask) -> "Document":
+        return self if sentences.all() else self.take(indices(np.flatnonzero(sentences)))
+
+    def has_whole_tree(self) -> Mask:
+        """The sentences in which a person has given every head and relation."""
+        is_open = self.is_missing(HEAD) | self.is_missing(DEPREL) | self.is_guessed(HEAD, DEPREL)
+        return np.equal(self.count(is_open), 0)
+
+    def whole_trees(self) -> "Document":
+        return self.where(self.has_whole_tree())
+
+    def digest(self) -> str:
+        """Identifies the words, tags and trees, however the files were saved or split."""
+        digest = hashlib.sha256(self.starts.tobytes() + self.heads.tobytes() + self.gaps.tobytes())
+        for column in map(self.column, (FORM, UPOS, FEATS, DEPREL, MULTIWORD)):
+            digest.update(column.composed().encode() + column.indices.tobytes())
+        return digest.hexdigest()
+
+    def written(self) -> _core.Written:
+        """As CoNLL-U, with a mark on each word that says which of its fields are guesses."""
+        assert self.page is not None
+        columns = {name: self.column(name) for name in self.guessed if name != HEAD}
+        confidences = self.vectors.get(CONFIDENCE, np.zeros(0, dtype=np.float32))
+        return self.page.write(dict(self.guessed), columns, self.heads, confidences)
+
+    def _column_names(self) -> list[str]:
+        return list(dict.fromkeys([*self.columns, *(_USUAL_COLUMNS if self.page else ())]))

@@ -1,0 +1,110 @@
+"""Opens what users give to be read, and decides what happens to a sentence that cannot be."""
+
+import functools
+import gzip
+import io
+import logging
+import os
+import sys
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple, Self, TextIO
+
+from phylodep.errors import InputError
+from phylodep.files import StrPath
+
+log = logging.getLogger(__name__)
+
+
+class Problem(NamedTuple):
+    """What is wrong at a line."""
+
+    source: str
+    line: int
+    cause: str
+
+    def __str__(self) -> str:
+        return f"{self.source}:{self.line}: {self.cause}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Leniency:
+    """What a reader lets pass. The command has an option for each field, with its `help`."""
+
+    accept: bool = field(
+        default=False,
+        metadata={"help": "take a model's guesses for annotation, though nobody has checked them"},
+    )
+    skip_bad: bool = field(
+        default=False, metadata={"help": "pass over bad sentences, and do not stop"}
+    )
+
+
+STRICT = Leniency()
+
+
+@dataclass(frozen=True)
+class Source:
+    """A text, with the name that messages call it by."""
+
+    name: str
+    stream: TextIO
+    leniency: Leniency = STRICT
+    on_problem: Callable[[Problem], None] | None = None  # To collect them, and not stop at one.
+
+    @classmethod
+    def from_text(cls, text: str, leniency: Leniency = STRICT, name: str = "<text>") -> Self:
+        return cls(name, io.StringIO(text, newline=None), leniency)
+
+    @classmethod
+    @contextmanager
+    def open(cls, path: StrPath, leniency: Leniency = STRICT) -> Iterator[Self]:
+        """Opens a file, a `.gz` file, or standard input for `-`."""
+        name = os.fspath(path)
+        if name == "-":
+            name, opener = "<stdin>", functools.partial(open, sys.stdin.fileno(), closefd=False)
+        else:
+            opener = functools.partial(
+                gzip.open if Path(name).suffix.lower() == ".gz" else open, name
+            )
+        # Bad bytes are let through here, to be reported with their line.
+        with opener("rt", encoding="utf-8", errors="surrogateescape") as stream:
+            try:
+                yield cls(name, stream, leniency)
+            except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+                raise InputError(f"{name}: not a whole gzip file ({error})") from None
+
+    def bad_sentence(self, line: int, cause: str) -> None:
+        """Refuses the source, unless its bad sentences are collected or skipped."""
+        problem = Problem(self.name, line, cause)
+        if self.on_problem:
+            self.on_problem(problem)
+        elif self.leniency.skip_bad:
+            log.warning("%s; skipped", problem)
+        else:
+            raise InputError(str(problem))
+
+    def refusal(self, line: int, cause: str) -> InputError:
+        return InputError(str(Problem(self.name, line, cause)))
+
+    def note(self, line: int, remark: str) -> None:
+        log.warning("%s", Problem(self.name, line, remark))
+
+    def blocks(self, size: int) -> Iterator[str]:
+        """Yields the text, so many characters at a time."""
+        line = 1
+        while block := self.stream.read(size):
+            self.encoded(block, line)
+            line += block.count("\n")
+            yield block
+
+    def encoded(self, text: str, first_line: int) -> bytes:
+        """A part of the text in UTF-8, which it is refused for not having been."""
+        try:
+            return text.encode()
+        except UnicodeEncodeError as error:
+            line = first_line + text.count("\n", 0, error.start)
+            raise self.refusal(line, "not UTF-8: save the file in that encoding") from None

@@ -1,0 +1,1 @@
+"""What is done with a model besides parsing: scoring, suggesting, placing and reporting."""
