@@ -33,6 +33,7 @@ pybind11_add_module(_core NO_EXTRAS
   cpp/decode/eisner.cpp
   cpp/decode/spanning_tree.cpp
   cpp/engine/encoder.cpp
+  cpp/engine/input.cpp
   cpp/engine/lstm.cpp
   cpp/engine/packing.cpp
   cpp/engine/parser.cpp
@@ -45,6 +46,7 @@ pybind11_add_module(_core NO_EXTRAS
   cpp/text/arcs.cpp
   cpp/text/edits.cpp
   cpp/text/fingerprint.cpp
+  cpp/text/layout.cpp
   cpp/text/marks.cpp
   cpp/text/page.cpp
   cpp/text/reader.cpp

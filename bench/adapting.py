@@ -20,9 +20,11 @@ from measure import COMMAND, with_mean
 from phylodep.documents.comments import comment, with_comment
 from phylodep.report.table import Table
 from phylodep.treebanks import discovery
+from phylodep.treebanks.discovery import find_treebanks
 from udpipe_peer import UDPipe
 
 UNSEEN = ["hu_szeged", "ta_ttb", "tr_imst", "el_gdt", "got_proiel", "eu_bdt"]
+FEW = ["en_ewt", "sv_talbanken", "ko_kaist", "de_gsd", "pl_lfg", "el_gdt"]  # None was tuned on.
 SIZES = [20, 100, 500]
 ROUNDS, ROUND_WORDS = 3, 400
 
@@ -64,6 +66,25 @@ def twenty(treebanks, options):
         scores = one.arcs(phylodep.load()).las, one.arcs(adapted).las, expected, theirs.las
         table.rows.append([one.code, seconds, *scores])
     return [with_mean(table)]
+
+
+def few(treebanks, options):
+    """The change in LAS from gold words after 1 to 3 sentences: the worst and the mean of five."""
+    header = [f"{size}, {what}" for size in (1, 2, 3) for what in ("worst", "mean")]
+    table, found = (
+        Table(["treebank", "language", "LAS before", *header]),
+        find_treebanks(options.ud),
+    )
+    for treebank in (treebank for treebank in found if treebank.code in FEW):
+        one, bundled = Treebank(treebank, treebanks[0].out.parent), phylodep.load()
+        before = one.arcs(bundled, retag=True).las
+        row = [one.code, "new" if bundled.route(one.code).is_borrowed else "known", before]
+        for size in (1, 2, 3):
+            draws = (random.Random(seed).sample(one.sentences, size) for seed in range(5))
+            changes = [one.arcs(one.adapt(draw), retag=True).las - before for draw in draws]
+            row += [min(changes), statistics.fmean(changes)]
+        table.rows.append(row)
+    return [table]
 
 
 def curve(treebanks, options):
@@ -137,7 +158,7 @@ def _first_arcs(sentence, count):
 
 
 def main():
-    parts = {part.__name__: part for part in (twenty, curve, own_languages, loop)}
+    parts = {part.__name__: part for part in (twenty, few, curve, own_languages, loop)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("ud", type=Path)
     parser.add_argument("--cache", type=Path, required=True, help="for UDPipe's models")

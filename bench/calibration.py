@@ -4,10 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phylodep.documents.document import CONFIDENCE, Document
 from phylodep.documents.scoring import arc_errors
-from phylodep.documents.source import Source
-from phylodep.model.pipeline import Settings
+from phylodep.documents.symbols import CONFIDENCE
 from phylodep.treebanks.annotation import read_annotation
 
 BINS = 10
@@ -20,12 +18,10 @@ class Arcs(NamedTuple):
     @staticmethod
     def of(model, lang, path, *, retag=False):
         """With the confidences that `parse --confidence` writes."""
-        pipeline, settings = model.pipeline(lang), Settings(retag=retag, confidence=True)
-        with Source.open(path, settings) as source:
-            analyses = [pipeline.analyse(one, settings) for one in pipeline.read(source, settings)]
-        parsed = Document.join(analyses)
+        text = path.read_text("utf-8")
+        parsed = model.analyse(text, lang, retag=retag, confidence=True)
         is_wrong = np.any(arc_errors(read_annotation([path]), parsed), axis=0)
-        return Arcs(np.concatenate([one.vectors[CONFIDENCE] for one in analyses]), ~is_wrong)
+        return Arcs(parsed.vectors[CONFIDENCE], ~is_wrong)
 
     @property
     def las(self):

@@ -1,4 +1,4 @@
-"""Fits the constants of `phylodep.model.confidence`, on dev sets alone.
+"""Fits the fields of the parser's `Calibration`, on dev sets alone.
 
     python bench/confidence.py ud-treebanks-v2.2 --model runs/default-0
 
@@ -13,8 +13,10 @@ import numpy as np
 
 import phylodep
 from adapting import UNSEEN, Treebank
+from phylodep.components.parser.calibration import Calibration, log_odds
+from phylodep.components.parser.predictor import PROBABILITY
 from phylodep.documents.scoring import arc_errors
-from phylodep.model.confidence import log_odds, plenty
+from phylodep.documents.symbols import DEPREL, HEAD
 from phylodep.treebanks.annotation import read_annotation
 from phylodep.treebanks.discovery import find_treebanks
 
@@ -25,11 +27,15 @@ WORDS = 1500  # Of each dev set, so that they weigh alike.
 
 def observe(model, treebank):
     """With given tags and the tagger's: the regression's inputs, and which arcs were right."""
-    gold, pipeline = read_annotation(treebank.split("dev")), model.pipeline(treebank.code)
-    gold, words = gold.where(gold.starts[:-1] < WORDS), pipeline.trained_words
-    shares = [0, 1 - plenty(words), plenty(words)] if words else [1, 0, 0]
-    for tagged in (gold, pipeline.tagger.tag(gold)):
-        parsed, chances = pipeline.parser.complete(tagged, keep_arcs=False)
+    gold, route = read_annotation(treebank.split("dev")), model.route(treebank.code)
+    gold, pipeline = gold.where(gold.starts[:-1] < WORDS), model.pipeline(treebank.code)
+    words = model.stored.part(route.node, "parser", is_borrowed=route.is_borrowed).words
+    plenty = Calibration().plenty(words) if words else 0
+    shares = [0, 1 - plenty, plenty] if words else [1, 0, 0]
+    for retag in (False, True):
+        options = phylodep.ParseOptions(retag=retag, confidence=True)
+        parsed = pipeline.annotate(gold.without([HEAD, DEPREL]), options)
+        chances = parsed.vectors[PROBABILITY]
         inputs = np.kron(shares, np.column_stack([log_odds(chances), np.ones(gold.word_count)]))
         yield inputs, ~np.any(arc_errors(gold, parsed), axis=0)
 
@@ -62,10 +68,8 @@ def main():
         logistic_regression(*map(np.concatenate, zip(*setting, strict=True))).reshape(3, 2)
         for setting in zip(*seen, strict=True)
     ]
-    for name, rows in zip(
-        ["_UNSEEN", "_LITTLE_DATA", "_MUCH_DATA"], np.stack(fits, 1), strict=True
-    ):
-        print(f"{name} = np.array({rows.round(2).tolist()})")
+    for name, rows in zip(["unseen", "little_data", "much_data"], np.stack(fits, 1), strict=True):
+        print(f"{name}={rows.round(2).tolist()},")
 
 
 if __name__ == "__main__":

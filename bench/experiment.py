@@ -13,13 +13,15 @@ from pathlib import Path
 
 import phylodep
 from phylodep.cli.progress import progress_display
+from phylodep.documents.source import STRICT
 from phylodep.phylogeny.newick import family_tree, read_tree
 from phylodep.phylogeny.tree import Tree
 from phylodep.report.table import Table
 from phylodep.store.folder import ModelFolder
-from phylodep.training.checkpoints import claim
+from phylodep.training.checkpoints import claim, jobs_of
 from phylodep.training.data import read_training_sets
-from phylodep.training.plan import Plan, place
+from phylodep.training.plan import Plan, places_of
+from phylodep.training.walk import Outcome
 from phylodep.treebanks.discovery import find_treebanks
 from published import OTHER, SMALL, TINY, TRAINED, ZERO_SHOT
 
@@ -30,7 +32,7 @@ class Experiment:
     def __init__(self, options):
         self.options = options
         self.treebanks = find_treebanks(options.ud)
-        self.languages = place(family_tree(), (treebank.code for treebank in self.treebanks))
+        self.languages = places_of(family_tree(), (treebank.code for treebank in self.treebanks))
 
     def run(self, variant, languages, seed=0, root_from=None, **settings):
         """Trains one model, and scores it by language."""
@@ -54,11 +56,11 @@ class Experiment:
 
     def _share_root(self, source, folder, tree):
         """The root sees all the data under any tree, so the trees start from the same one."""
-        sets = read_training_sets(self.treebanks)
-        plan = Plan(sets, tree, source.manifest.recipe, source.manifest.seed)
-        weights = ModelFolder(source.path).read_weights(source.manifest, tree.root)
-        with claim(folder, plan.manifest) as checkpoints:
-            checkpoints.start_from([tree.root], "parser", weights)
+        parser = {"parser": source.stored.components["parser"]}
+        plan = Plan(read_training_sets(self.treebanks, STRICT), tree, parser, source.manifest.seed)
+        with claim(folder, plan) as stored:
+            (root,) = jobs_of(plan, stored, [tree.root], parser)
+            root.save(Outcome(source.stored.weights([tree.root], "parser"), [], 0), finished=True)
 
     def ablations(self):
         languages = sorted(set(self.languages.values()))

@@ -6,10 +6,7 @@ It has the sizes of the `paper` recipe. To its advantage, it borrows the C++ dec
 import numpy as np
 
 import phylodep
-import phylodep.networks
-
-# isort: split
-import dynet as dy
+from phylodep.networks import dy
 
 
 class LiteralParser:

@@ -28,7 +28,6 @@ from phylodep import _core
 from phylodep.documents.surface import Tokens
 from phylodep.documents.symbols import FORM
 from phylodep.report.table import Table
-from phylodep.store.weights import shapes
 from phylodep.treebanks.annotation import read_annotation
 from phylodep.treebanks.discovery import find_treebanks
 from udpipe_peer import EPOCHS, UDPipe
@@ -157,10 +156,10 @@ class Suite:
             "projection.": document.word_count,
             "scorer.labels": int((document.lengths**2).sum()),
         }
-        sizes = shapes(manifest.recipe, manifest.vocabulary).items()
+        parameters = self.model.stored.components["parser"].parameters(manifest.vocabulary)
         return sum(
-            n * math.prod(shape)
-            for name, shape in sizes
+            n * math.prod(parameter.shape)
+            for name, parameter in parameters.items()
             for part, n in uses.items()
             if name.startswith(part)
         )

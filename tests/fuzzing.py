@@ -13,6 +13,7 @@ import shutil
 import sys
 import tempfile
 import time
+import zlib
 from collections import Counter
 from contextlib import suppress
 from pathlib import Path
@@ -23,12 +24,11 @@ import safetensors.numpy
 
 import phylodep
 from phylodep import _core
+from phylodep.components.parser.predictor import SCORER_ARRAYS
 from phylodep.documents.source import Leniency
-from phylodep.store import manifest as manifest_format
-from phylodep.store.compression import packed, steps_for
+from phylodep.inputs.lstm import bilstm_weights
+from phylodep.store.compression import packed
 from phylodep.store.folder import ModelFolder
-from phylodep.store.vocabulary import Numberer
-from phylodep.store.weights import DIRECTIONS, LSTM_PARTS, SCORER_PARTS, projections, stacks
 from phylodep.treebanks.annotation import read_annotation
 from support import (
     VERSION_2,
@@ -38,6 +38,7 @@ from support import (
     running_text,
     sentence,
     small_recipe_for_text,
+    words_for,
     write,
     written_treebank,
 )
@@ -97,14 +98,11 @@ class Targets:
     def __init__(self, model, scratch):
         self.model, self.scratch = model, scratch
         self.folder = ModelFolder(shutil.copytree(model.path, scratch / "model"))
-        self.parts = {
-            part: self.folder.read_weights(model.manifest, "da", part)
-            for part in model.manifest.recipe.parts
-        }
+        shutil.copytree(VERSION_2 / "model", self.folder.path, dirs_exist_ok=True)
+        self.parts = {name: model.stored.part("da", name) for name in model.stored.components}
         self.parsed = model.parse(PROSE, "da", confidence=True)
-        self.manifest = self.folder.manifest_path.read_bytes()
-        document = document_of(TEXT)
-        self.words = Numberer(model.manifest.vocabulary)(document)
+        self.manifest = (model.path / "manifest.json").read_bytes()
+        self.words = words_for(self.parts["parser"], document_of(TEXT))
 
     def reader(self, chance):
         layout = chance.choice(["conllu"] * 5 + ["text", "lines", "words"])
@@ -130,20 +128,22 @@ class Targets:
             )
 
     def loader(self, chance):
-        file = json.loads(self.manifest)
         kind, part, digest = chance.randrange(4), chance.choice(list(self.parts)), None
+        is_old = kind == 1 and chance.random() < 0.3
+        file = json.loads(
+            (VERSION_2 / "model/manifest.json").read_bytes() if is_old else self.manifest
+        )
         if kind == 0:
             content = mutate_bytes(self.manifest, chance)
         else:  # With a true checksum, so that the damage gets past it.
             if kind == 1:
                 file["model"] = mutate(file["model"], chance)
             else:
-                weights = self.parts[part]
-                if chance.random() < 0.3:
-                    weights = packed(weights, steps_for(part, weights, is_root=True))
-                digest = self._damaged_weights(weights, kind == 2, chance)
-                file["model"]["nodes"]["da"]["parts"][part]["weights"] = digest
-            file["checksum"] = manifest_format._checksum(msgspec.json.encode(file["model"]))
+                training = file["model"]["nodes"]["da"]["parts"][part]
+                field = chance.choice(["weights", "weights", "table", "rows"])
+                digest = self._damaged(self._arrays(part, field, chance), kind == 2, chance)
+                training[field] = [digest] if field == "rows" else digest
+            file["checksum"] = hashlib.sha256(msgspec.json.encode(file["model"])).hexdigest()
             content = msgspec.json.encode(file)
         write(self.folder.manifest_path, content)
         try:
@@ -152,10 +152,19 @@ class Targets:
             model.report(self.scratch / "page.html")
             model.evaluate(write(self.scratch / "da.conllu", TEXT))
         finally:
-            if digest:
+            if digest and digest not in self.model.manifest.digests:
                 self.folder.arrays_path(digest).unlink()
 
-    def _damaged_weights(self, weights, as_bytes, chance):
+    def _arrays(self, part, field, chance):
+        training = self.model.manifest.nodes["da"].parts[part]
+        if field == "table":
+            table = mutate(msgspec.to_builtins(self.parts[part].table), chance)
+            return {"table": np.frombuffer(zlib.compress(msgspec.json.encode(table)), np.uint8)}
+        digest = training.rows[-1] if field == "rows" and training.rows else training.weights
+        arrays = self.model.stored.folder.read_arrays(digest, "")
+        return packed(arrays, dict.fromkeys(arrays, 0.05)) if chance.random() < 0.3 else arrays
+
+    def _damaged(self, weights, as_bytes, chance):
         weights = weights | {"extra": np.zeros(1)} if as_bytes else mutate(weights, chance)
         arrays = weights.items() if isinstance(weights, dict) else []
         content = safetensors.numpy.save(
@@ -179,7 +188,10 @@ class Targets:
             _core.select_instruction_set(_core.instruction_sets()[0])
 
     def _valid_calls(self, chance):
-        weights, network = self.parts["parser"], self.model.manifest.recipe.network
+        weights, network = (
+            self.parts["parser"].weights,
+            self.parts["parser"].component.recipe.network,
+        )
         precision = chance.choice(list(_core.Precision))
         decoder, loss, scheme = (
             chance.choice(list(e)) for e in (_core.Decoder, _core.Loss, _core.Scheme)
@@ -188,18 +200,31 @@ class Targets:
         scores = numbers.normal(size=(n + 1, n + 1, 3)).astype(np.float32)
         vectors = list(numbers.normal(size=(2, n, network.scorer_width)).astype(np.float32))
         heads, labels = np.arange(n, dtype=np.int32), np.ones(n, dtype=np.int32)
-        scorer = [weights[name] for name in SCORER_PARTS]
+        scorer = [weights[name] for name in SCORER_ARRAYS]
 
-        def bilstm(name):
-            return [[weights[f"{name}.{way}.{part}"] for part in LSTM_PARTS] for way in DIRECTIONS]
-
-        encoder = [weights[f"embedding.{name}"] for name in ("tags", "features", "characters")]
-        encoder += [bilstm("spelling"), [list(map(bilstm, stack)) for stack in stacks(network)]]
-        encoder.append([weights[name] for name in projections(network)])
+        plan = self.parts["parser"].component.encoder
+        tables = [weights[f"embedding.{name}"] for name in ("tags", "features", "characters")]
+        stacks = [[bilstm_weights(name, weights) for name in stack] for stack in plan.stacks]
+        encoder = [*tables, bilstm_weights("spelling", weights), stacks]
+        encoder.append([weights[name] for name in plan.projections])
         subtypes = [weights["subtypes"], np.int32([1, 2]), np.int32([1, 1])]
 
+        def encoder_of(tags, features, characters, spelling, stacks, projections):
+            layers = _core.InputLayer
+            inputs = [
+                layers.index(tags),
+                layers.bag(features),
+                layers.sequence(characters, spelling, precision),
+            ]
+            return _core.Encoder(inputs, stacks, projections, precision)
+
+        def project(width, projection, words):
+            _core.Encoder([_core.InputLayer.dense(width)], [[]], [projection]).encode(
+                words, states=True
+            )
+
         def parse(encoder, scorer, subtypes, words, given):
-            parts = _core.Encoder(*encoder, precision), _core.EdgeScorer(*scorer, precision)
+            parts = encoder_of(*encoder), _core.EdgeScorer(*scorer, precision)
             parts[0].encode(words, 2)
             parser = _core.Parser(*parts, decoder, *subtypes)
             parser.parse(words, 2, given=given if n % 2 else None, confidences=True)
@@ -215,13 +240,18 @@ class Targets:
             page = _core.Page(text, first_line, chance.choice(list(_core.Arcs)))
             assert len(page.comments) <= len(page.column("Gloss")[1])
             page.review(["nsubj", "dep"])
-            page.write(guessed, columns, heads, chances)
+            page.write(guessed, columns, heads, chances, page.comments)
 
-        zeros = self.words.tags * 0
+        zeros = self.words.evidence[0].of_word * 0
         given = [np.int32(numbers.integers(-1, 1, len(zeros))) for _ in range(2)]
         names = ["lemma", "upos", "xpos", "feats", "head", "deprel", "Gloss"]
         guessed = {name: numbers.random(len(zeros)) < 0.5 for name in names}
-        annotation = [guessed, {name: [["é"], zeros] for name in names}, zeros, np.float32(zeros)]
+        annotation = [
+            guessed,
+            {name: [["é"], zeros] for name in [*names, "form", "multiword", "token_misc"]},
+            zeros,
+            np.float32(zeros),
+        ]
 
         return [
             (_core.eisner, [scores[..., 0]]),
@@ -230,6 +260,8 @@ class Targets:
             (_core.hinge_loss, [scores, heads, labels]),
             (_core.floats, [[1.0, 2.0]]),
             *[(parse, [encoder, scorer, subtypes, list(self.words), given])] * 5,
+            (project, [3, scores[0].T.copy(), [np.int32([0, n]), [[heads, scores[0]]]]]),
+            (_core.write_words, [self.words.starts, np.uint8(given[0] + 2), *annotation, []]),
             *[(learn, [scorer, np.int32([0, n]), *vectors, heads, labels])] * 2,
             (sample, [[-1, 0, 1, 1, 0], [0, 0, 3, 0, 5], 0]),
             (rewrite, [mutate_bytes(TEXT.encode(), chance), 1, *annotation]),

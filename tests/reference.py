@@ -72,11 +72,12 @@ def encode(weights, network, words, sentence):
     """One sentence's words as heads and as dependents."""
     vectors = []
     for word in range(*words.starts[sentence : sentence + 2]):
-        form, bundle = words.forms[word], words.bundles[word]
-        characters = words.characters[slice(*words.character_starts[form : form + 2])]
-        features = words.features[slice(*words.feature_starts[bundle : bundle + 2])]
+        features, characters = (
+            lists.items[lists.starts[lists.of_word[word]] : lists.starts[lists.of_word[word] + 1]]
+            for lists in words.evidence[1:]
+        )
         forward, backward = bilstm(weights, "spelling", weights["embedding.characters"][characters])
-        tag = weights["embedding.tags"][words.tags[word]]
+        tag = weights["embedding.tags"][words.evidence[0].of_word[word]]
         morphology = weights["embedding.features"][features].sum(axis=0)
         vectors.append(np.concatenate([tag, morphology, forward[-1], backward[0]]))
     results = []

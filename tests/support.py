@@ -8,14 +8,16 @@ import sys
 import time
 from pathlib import Path
 
+import numpy as np
 from msgspec.structs import replace
 
 import phylodep
 from phylodep._core import Arcs
+from phylodep.components.component import Part
+from phylodep.components.recipe import Noise
 from phylodep.documents.conllu import read_conllu
 from phylodep.documents.document import Document
 from phylodep.documents.source import Source
-from phylodep.store.recipe import Noise
 
 COMMAND = [sys.executable, "-m", "phylodep"]
 # A model of invented sentences in the first format, and what its own release made of some more.
@@ -50,6 +52,20 @@ def small_recipe_for_text():
         rate=0.02,
     )
     return small_recipe(tagger=tagger, tokeniser=replace(default.tokeniser, bits=14, budget=budget))
+
+
+def random_part(component, document, deviation=None):
+    """With the symbols and the table of a document, and weights that were never trained."""
+    vocabulary, numbers = component.symbols([document]), np.random.default_rng(0)
+    weights = {
+        name: numbers.normal(0, deviation or one.shape[0] ** -0.5, one.shape).astype(np.float32)
+        for name, one in component.parameters(vocabulary).items()
+    }
+    return Part(component, vocabulary, component.count(document), weights)
+
+
+def words_for(part, document):
+    return part.component.encoder.reader(part.vocabulary)(document, None)
 
 
 def invented_treebank(sentences, seed=0, verb_last=False, subtype="poss"):

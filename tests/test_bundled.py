@@ -3,7 +3,7 @@ import pytest
 import phylodep
 from calibration import Arcs
 from phylodep.phylogeny.languages import language_names
-from support import arcs, assert_parsed, run, write
+from support import CASES, VERSION_2, arcs, assert_parsed, run, without_marks, write
 
 
 @pytest.fixture(scope="module")
@@ -27,6 +27,27 @@ def test_parses_every_language_of_the_tree(bundled):
     }
     for lang in by_pipeline.values():
         assert_parsed(bundled.parse("Tala miku so. Ro 12, bela!", lang))
+
+
+@pytest.mark.parametrize(
+    ("treebank", "least"),
+    [
+        ("English-EWT", 76),
+        ("Arabic-PUD", 71),
+        ("Korean-Kaist", 72),
+        ("Kazakh-KTB", 35),
+        ("Faroese-OFT", 37),
+    ],
+)
+def test_scores_from_raw_text_as_its_card_says(treebank, least, bundled, ud):
+    (result,) = bundled.evaluate(ud / f"UD_{treebank}", start="text").values()
+    assert least < result.scores.las < least + 2.5
+
+
+def test_gives_the_tags_and_trees_that_it_gave_when_it_was_released():
+    parsed = phylodep.load(precision="float32").parse((CASES / "story.txt").read_text(), "en")
+    released = (VERSION_2 / "pile.conllu").read_text()
+    assert without_marks(parsed) == without_marks(released)
 
 
 def test_the_command_needs_no_model(tmp_path):

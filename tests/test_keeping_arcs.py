@@ -12,12 +12,10 @@ from msgspec.structs import replace
 import phylodep
 from phylodep import _core
 from phylodep._core import Arcs
+from phylodep.components.component import Request
+from phylodep.components.parser.predictor import SCORER_ARRAYS
 from phylodep.documents.source import Leniency
 from phylodep.documents.symbols import DEPREL, UPOS
-from phylodep.model.encoder import load_encoder
-from phylodep.model.parser import Parser
-from phylodep.store.vocabulary import Numberer
-from phylodep.store.weights import SCORER_PARTS, shapes
 from phylodep.treebanks.annotation import read_annotation
 from support import (
     arcs,
@@ -29,6 +27,7 @@ from support import (
     invented_treebank,
     is_tree,
     line,
+    random_part,
     run,
     running_text,
     sentence,
@@ -36,6 +35,7 @@ from support import (
     without_arcs,
     without_marks,
     word_rows,
+    words_for,
     write,
     written_treebank,
 )
@@ -54,13 +54,9 @@ def learned_from(text, tmp_path, **options):
 
 @pytest.mark.parametrize("decoder", ["eisner", "spanning_tree"])
 @pytest.mark.parametrize("seed", range(25))
-def test_finds_the_best_tree_around_the_given_arcs(decoder, seed, model):
-    numbers, chance = np.random.default_rng(seed), random.Random(seed)
-    recipe, vocabulary = model.manifest.recipe, model.manifest.vocabulary
-    weights = {
-        name: numbers.normal(0, 0.5, shape).astype(np.float32)
-        for name, shape in shapes(recipe, vocabulary).items()
-    }
+def test_finds_the_best_tree_around_the_given_arcs(decoder, seed):
+    chance, network = random.Random(seed), replace(small_recipe().network, decoder=decoder)
+    part = random_part(small_recipe(network=network).components()["parser"], document_of(GOLD), 0.5)
     length = 2 + seed % 4
     trees = [t for t in itertools.product(range(length + 1), repeat=length) if is_tree(t)]
     given = {word: chance.choice(trees)[word] for word in [chance.randrange(length)]}
@@ -68,14 +64,17 @@ def test_finds_the_best_tree_around_the_given_arcs(decoder, seed, model):
     given |= {w: h for w, h in enumerate(chance.choice(allowed)) if chance.random() < 0.3}
     allowed = [t for t in trees if all(t[word] == head for word, head in given.items())]
 
-    text = sentence(*(line(n + 1, "dakibo"[n:], head=given.get(n, "_")) for n in range(length)))
+    text = sentence(
+        *(
+            line(n + 1, chance.choice(["da", "kibo", "lu"]), head=given.get(n, "_"))
+            for n in range(length)
+        )
+    )
     document = document_of(text, Arcs.PARTIAL)
-    vectors = load_encoder(recipe.network, weights).encode(Numberer(vocabulary)(document))
-    scores = _core.EdgeScorer(*(weights[name] for name in SCORER_PARTS)).arc_scores(*vectors)
+    vectors = part.component.encoder.load(part.weights).encode(words_for(part, document))
+    scores = _core.EdgeScorer(*(part.weights[name] for name in SCORER_ARRAYS)).arc_scores(*vectors)
     best = max(allowed, key=lambda tree: scores[range(1, length + 1), tree].sum())
-
-    parser = Parser(replace(recipe.network, decoder=decoder), vocabulary, weights)
-    assert tuple(parser.complete(document, keep_arcs=True)[0].heads) == best
+    assert tuple(part.predictor()(document, Request()).heads) == best
 
 
 def test_keeps_crossing_arcs_and_unknown_relations(model):

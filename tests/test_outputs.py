@@ -185,7 +185,7 @@ phylodep.cli.main(sys.argv[2:])
 
 
 @pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGKILL])
-@pytest.mark.parametrize("command", ["pack"])
+@pytest.mark.parametrize("command", ["adapt", "pack"])
 def test_a_model_that_was_stopped_in_its_last_write_is_finished(
     command, stop, interface, model, tmp_path
 ):

@@ -30,6 +30,7 @@ from support import (
     run,
     sentence,
     without_arcs,
+    words_for,
     write,
 )
 
@@ -106,8 +107,8 @@ def test_gives_the_trees_of_the_clean_file(case, parse, model):
 @pytest.mark.parametrize("case", SAME_TREES)
 def test_gives_the_network_the_input_of_the_clean_file(case, model):
     def numbered(text):
-        words = model.pipeline("da").parser._number(document_of(text, Arcs.IGNORED))
-        return [array.tolist() for array in words]
+        words = words_for(model.stored.part("da", "parser"), document_of(text, Arcs.IGNORED))
+        return [array.tolist() for evidence in words.evidence for array in evidence]
 
     assert numbered(SAME_TREES[case]) == numbered(CLEAN)
 

@@ -161,9 +161,11 @@ def test_reports_in_a_browser(model_copy, visit, tmp_path):
     manifest = folder.read_manifest()
     stages = [Stage(9, 50.0, True), Stage(9, 40.0, False), Stage(9, None, False)]
     manifest.nodes["sv"].parts["parser"].history = stages
-    folder.write_manifest(manifest)
+    folder.commit(manifest)
     data = write(tmp_path / "a.conllu", edit_word(invented_treebank(5), 1, relation=MARKUP))
-    adapted = phylodep.adapt(data, MARKUP, tmp_path / "adapted", model=model_copy, under="da")
+    adapted = phylodep.adapt(
+        data, MARKUP, tmp_path / "adapted", model=model_copy, under="da", scheme="own"
+    )
     adapted.report(tmp_path / "model.html")
     page = visit(tmp_path / "model.html")
     assert page.get_by_role("img", name="Swedish (sv)").locator(".cross").count() == 2

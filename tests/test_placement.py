@@ -1,16 +1,23 @@
+import dataclasses
 import json
 
 import numpy as np
 import pytest
 
 import phylodep
-from phylodep.documents.symbols import DEPREL
-from phylodep.model.encoder import load_encoder
-from phylodep.model.parser import Parser
-from phylodep.store.folder import ModelFolder
-from phylodep.store.vocabulary import Numberer
-from phylodep.store.weights import SCORER_PARTS
-from support import document_of, edit_column, invented_treebank, run, small_recipe, write
+from phylodep.components.component import Request
+from phylodep.components.parser.predictor import PROBABILITY, SCORER_ARRAYS
+from phylodep.documents.symbols import DEPREL, HEAD
+from support import (
+    document_of,
+    edit_column,
+    invented_treebank,
+    random_part,
+    run,
+    small_recipe,
+    words_for,
+    write,
+)
 
 TREES = invented_treebank(40, seed=8, verb_last=True)
 TAGGED = edit_column(TREES, 6, lambda _: "_")
@@ -20,16 +27,16 @@ def softmax(scores):
     return np.exp(scores) / np.exp(scores).sum()
 
 
-def test_confidence_is_the_probability_of_the_head_times_that_of_the_label(model):
-    manifest, random = model.manifest, np.random.default_rng(0)
-    stored = ModelFolder(model.path).read_weights(manifest, "World")
-    weights = {name: random.normal(0, 0.3, a.shape).astype("f") for name, a in stored.items()}
-    network, vocabulary = manifest.recipe.network, manifest.vocabulary
+def test_confidence_is_the_probability_of_the_head_times_that_of_the_label():
     document = document_of(invented_treebank(1))
-    parsed, found = Parser(network, vocabulary, weights).complete(document, keep_arcs=False)
-
-    as_heads, as_dependents = load_encoder(network, weights).encode(Numberer(vocabulary)(document))
-    root, offsets, labels, bias = (weights[name] for name in SCORER_PARTS)
+    part = random_part(small_recipe().components()["parser"], document, 0.3)
+    request, network = Request(vectors=frozenset([PROBABILITY])), part.component.recipe.network
+    parsed = dataclasses.replace(part, is_borrowed=True).predictor()(
+        document.without([HEAD, DEPREL]), request
+    )
+    found, encoder = parsed.vectors[PROBABILITY], part.component.encoder.load(part.weights)
+    as_heads, as_dependents = encoder.encode(words_for(part, document))
+    root, offsets, labels, bias = (part.weights[name] for name in SCORER_ARRAYS)
     for word, (head, label) in enumerate(
         zip(parsed.heads, parsed.column(DEPREL).indices, strict=True)
     ):

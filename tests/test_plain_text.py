@@ -12,8 +12,8 @@ import numpy as np
 import pytest
 
 import phylodep
+from phylodep.components.tokeniser import splitter
 from phylodep.hashing import SpanHasher
-from phylodep.tokeniser import splitter
 from support import (
     assert_parsed,
     run,
@@ -90,7 +90,7 @@ def test_output_is_valid_and_spells_the_input(layout, lang, text_model, tmp_path
 def test_blocks_may_end_anywhere(block, text_model, monkeypatch):
     text = "".join(random.Random(0).choices(PIECES, k=200)) + TEXT
     expected = text_model.parse(text, "da", layout="text")
-    monkeypatch.setattr(splitter, "_BLOCK", block)
+    monkeypatch.setattr(splitter, "BLOCK", block)
     assert text_model.parse(text, "da", layout="text") == expected
 
 
@@ -115,7 +115,7 @@ def test_text_with_no_punctuation_is_cut_at_line_ends(text_model, caplog, monkey
     output = text_model.parse(text, "da")
     assert [len(words) for words in forms(output)] == [666] * 4 + [336]
     assert "<text>:222: no sentence ends" in caplog.text
-    monkeypatch.setattr(splitter, "_BLOCK", 700)
+    monkeypatch.setattr(splitter, "BLOCK", 700)
     assert text_model.parse(text, "da") == output
 
 

@@ -5,11 +5,15 @@ import pytest
 from msgspec.structs import replace
 
 import phylodep
+from phylodep.documents.source import STRICT
 from phylodep.documents.symbols import FORM
 from phylodep.phylogeny.newick import family_tree
-from phylodep.store.routing import Router
+from phylodep.runtime.routing import Router
+from phylodep.runtime.stored import StoredModel
+from phylodep.store.folder import ModelFolder
 from phylodep.training.data import read_training_sets
 from phylodep.training.plan import Plan
+from phylodep.training.recipes import components_of
 from phylodep.treebanks.annotation import read_annotation
 from phylodep.treebanks.discovery import find_treebanks
 from support import edit_column, running_text, without_arcs, write
@@ -67,9 +71,8 @@ def test_scores_and_reading_agree_with_other_tools(treebank, slavic, ud, tmp_pat
 
 
 def test_unseen_languages_get_the_ancestors_of_the_papers_table_2(ud):
-    options = {"train_on_test": (), "keep_textless": False, "skip_bad": False}
-    sets = read_training_sets(find_treebanks(ud), **options)
-    manifest = Plan(sets, family_tree(), phylodep.RECIPES["paper"], 0, False).manifest
+    sets = read_training_sets(find_treebanks(ud), STRICT)
+    manifest = Plan(sets, family_tree(), {"parser": components_of("paper")["parser"]}, 0).manifest
     for node in manifest.nodes.values():
         node.parts["parser"].finished = True
     expected = dict.fromkeys(["pcm", "th", "wbp", "yo"], "World") | {
@@ -81,5 +84,5 @@ def test_unseen_languages_get_the_ancestors_of_the_papers_table_2(ud):
         "tl": "Austronesian",
         "yue": "Sino-Tibetan",
     }
-    router = Router(manifest)
+    router = Router(StoredModel(ModelFolder(None), manifest))
     assert {code: router.route(code).ancestor for code in expected} == expected

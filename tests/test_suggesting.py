@@ -1,7 +1,5 @@
 import re
 
-import pytest
-
 import phylodep
 from support import (
     arcs,
@@ -33,8 +31,8 @@ def test_the_hardest_unannotated_sentence_comes_first(model, tmp_path):
     assert output.read_text("utf-8") == "".join(one.conllu for one in found)
     assert found[0].doubtful
     assert f"# highlight deprels = {' '.join(map(str, found[0].doubtful))}\n1\t" in found[0].conllu
-    with pytest.raises(phylodep.InputError, match="no sentences to train on"):
-        phylodep.adapt(output, "fo", tmp_path / "model", model=model)
+    adapted = phylodep.adapt(output, "fo", tmp_path / "model", model=model)
+    assert not adapted.manifest.nodes["fo"].parts["parser"].history
 
 
 def test_a_sentence_that_was_trained_on_is_not_suggested(model, release, tmp_path):

@@ -4,21 +4,19 @@ import pytest
 from msgspec.structs import replace
 
 import phylodep
-import phylodep.networks
-from phylodep.documents.symbols import FEATS, FORM
-from phylodep.model.encoder import load_encoder
-from phylodep.model.tagger import Classes, with_affixes, with_shapes
-from phylodep.networks.parameters import Parameters
-from phylodep.networks.tagger import Batch, TaggerNetwork
-from phylodep.store.recipe import Noise
-from phylodep.store.vocabulary import Numberer, Vocabulary
-from phylodep.store.weights import shapes
+from phylodep.components.lesson import Lesson
+from phylodep.components.recipe import Noise
+from phylodep.components.tagger.classes import Classes
+from phylodep.components.tagger.component import Tagger
+from phylodep.documents.symbols import FEATS, UPOS
+from phylodep.networks import dy, optimiser
 from support import (
     arcs,
     assert_parsed,
     contents,
     document_of,
     edit_column,
+    random_part,
     run,
     small_recipe_for_text,
     word_rows,
@@ -26,13 +24,10 @@ from support import (
     written_treebank,
 )
 
-# isort: split
-import dynet as dy
-
 GOLD = written_treebank(8, seed=4)
 UNTAGGED = edit_column(edit_column(GOLD, 3, lambda _: "_"), 5, lambda _: "_")
 FEATURES = ["Case=Acc", "Case=Nom", "NumType=Card", "Number=Plur", "Number[psor]=Sing"]
-VOCABULARY = Vocabulary(["", "ADJ", "NOUN"], ["", "Abbr=Yes", *FEATURES], [""], ["root"], [])
+VOCABULARY = {"tags": ["", "ADJ", "NOUN"], "features": ["", "Abbr=Yes", *FEATURES]}
 GROUPS = [[0, 1, 2], [3, 4], [5], [6], [7]]
 
 
@@ -59,34 +54,35 @@ def test_each_word_takes_a_tag_and_the_best_value_above_zero_of_each_attribute()
         assert tags.at(word) == ("ADJ" if row[1] >= row[2] else "NOUN")
 
 
-def test_dynets_gradient_is_the_slope_of_the_engines_loss():
-    recipe = replace(small_recipe_for_text().tagger, noise=Noise(), affix_bits=4)
+def test_dynets_gradient_is_the_slope_of_the_engines_loss(monkeypatch):
+    recipe = replace(small_recipe_for_text().tagger, noise=Noise(), affix_bits=4, batch=99)
     document = document_of(GOLD)
-    vocabulary, random = Vocabulary.of([document]), np.random.default_rng(0)
-    classes, gold = Classes(vocabulary, vocabulary.features[1:]), Numberer(vocabulary)(document)
-    words = with_affixes(with_shapes(gold, document.column(FORM)), recipe.affix_bits)
-    marks = (
-        np.eye(len(classes.tags), dtype=bool)[gold.tags],
-        classes.marks(document.column(FEATS).values),
+    part = random_part(Tagger(recipe), document, 0.2)
+    classes, plan = (
+        Classes(part.vocabulary, part.table.features),
+        part.component.encoder(part.vocabulary),
     )
-    batch = Batch(words, np.hstack([marks[0], marks[1][gold.bundles]]))
-    sizes = shapes(recipe, vocabulary).items()
-    weights = classes.narrowed({n: random.normal(0, 0.2, s).astype("f") for n, s in sizes})
+    words, weights = plan.reader(part.vocabulary)(document, None), part.weights
+    tags = np.eye(len(classes.tags), dtype=bool)[document.column(UPOS).map(classes.tags.index)]
+    gold = np.hstack([tags, classes.marks(document.column(FEATS).by_word())])
 
     def loss(weights):
-        scores = load_encoder(recipe.network, weights).encode(words)[0] + weights["classes.bias"]
+        narrow = classes.narrowed(weights)
+        scores = plan.load(narrow).encode(words)[0] + narrow["classes.bias"]
         attributes = np.array(
             [""] * len(classes.tags) + [f.split("=")[0] for f in classes.features]
         )
         totals = [1 + np.exp(scores[:, attributes == a], dtype="d").sum(1) for a in set(attributes)]
-        return np.log(totals).sum() - scores[batch.gold].sum(dtype="d")
+        return np.log(totals).sum() - scores[gold].sum(dtype="d")
 
-    parameters = Parameters(weights)
-    TaggerNetwork(parameters, recipe, classes).backward(batch)
-    trainer = dy.SimpleSGDTrainer(parameters.collection, learning_rate=1)
-    trainer.set_clip_threshold(-1)
-    trainer.update()
-    for name, stepped in parameters.snapshot().items():
+    def plain_trainer(collection, **_):
+        trainer = dy.SimpleSGDTrainer(collection)
+        trainer.set_clip_threshold(-1)
+        return trainer
+
+    monkeypatch.setattr(dy, "AdamTrainer", plain_trainer)
+    monkeypatch.setattr(optimiser, "_WARM_UP_STEPS", 1)
+    for name, stepped in part.component.train(part, Lesson(0, document, None, (1, 1))).items():
         gradient = weights[name] - stepped
         step = 0.01 * gradient / np.linalg.norm(gradient)
         rise = loss(weights | {name: weights[name] + step}) - loss(

@@ -10,7 +10,6 @@ import pytest
 from msgspec.structs import replace
 
 import phylodep
-from phylodep.store.folder import ModelFolder
 from support import arcs, contents, invented_treebank, run, small_recipe, write
 
 
@@ -49,9 +48,7 @@ def test_predicts_only_the_subtypes_of_the_language_at_hand(model, language, sub
 
 def test_a_child_starts_from_its_parents_weights(release, tmp_path):
     frozen = phylodep.train(release, tmp_path, only="tr", recipe=small_recipe(refining_rate=0))
-    parent, child = (
-        ModelFolder(tmp_path).read_weights(frozen.manifest, n) for n in ("World", "tr")
-    )
+    parent, child = (frozen.stored.weights([n], "parser") for n in ("World", "tr"))
     assert all(np.allclose(parent[name], child[name], atol=1e-6) for name in parent)
 
 

@@ -135,9 +135,9 @@ def test_a_test_only_treebank_is_trained_on_when_asked_and_scores_say_so(train, 
 def test_new_relations_and_features_are_learned_but_not_extpos(train):
     text = TEXT.replace("Mood=Ind", "ExtPos=ADV|Brand=New").replace("\tobj\t", "\tcomp:obj@x\t")
     vocabulary = train({"da.conllu": text}).manifest.vocabulary
-    assert "Brand=New" in vocabulary.features
-    assert "comp:obj@x" in vocabulary.relations
-    assert not any("ExtPos" in feature for feature in vocabulary.features)
+    assert "Brand=New" in vocabulary["features"]
+    assert "comp:obj@x" in vocabulary["subtypes"]
+    assert not any("ExtPos" in feature for feature in vocabulary["features"])
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,8 @@ from types import SimpleNamespace
 import pytest
 
 import phylodep
-from phylodep.training.walk import Lesson, Schedule, Task
+from phylodep.components.lesson import Lesson
+from phylodep.training.walk import Schedule, Task
 
 
 class ScriptedLearner:

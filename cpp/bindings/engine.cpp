@@ -12,11 +12,13 @@
 namespace phylodep {
 namespace {
 
+constexpr int kWidestInput = 1 << 16;
+
 // Input weights, recurrent weights and bias, for the forward direction and then the backward one.
 using BiLstmArrays = std::array<std::array<Array<float>, 3>, 2>;
 
-// The fields of phylodep.store.vocabulary.Words, in order.
-using WordArrays = std::array<Array<int>, 8>;
+// The sentences' starts, and the fields of each input's evidence.
+using WordArrays = std::pair<Array<int>, std::vector<std::vector<py::object>>>;
 
 BiLstm bilstm_of(const BiLstmArrays& arrays, int inputs, Precision precision) {
   const int width = matrix_of(arrays[0][1], "recurrent weights").rows;
@@ -29,74 +31,119 @@ BiLstm bilstm_of(const BiLstmArrays& arrays, int inputs, Precision precision) {
   return {direction(arrays[0]), direction(arrays[1]), precision};
 }
 
-std::shared_ptr<Encoder> make_encoder(const Array<float>& tags, const Array<float>& features,
-                                      const Array<float>& character_array,
-                                      const BiLstmArrays& spelling,
+using Kind = InputLayer::Kind;
+
+std::unique_ptr<InputLayer> table_layer(Kind kind, const Array<float>& array) {
+  const ConstView table = matrix_of(array, "table");
+  return std::make_unique<InputLayer>(InputLayer{kind, table.columns, Matrix(table), {}});
+}
+
+std::unique_ptr<InputLayer> sequence_layer(const Array<float>& table, const BiLstmArrays& reader,
+                                           Precision precision) {
+  auto layer = table_layer(Kind::kSequence, table);
+  layer->width = layer->reader.emplace(bilstm_of(reader, layer->width, precision)).outputs();
+  return layer;
+}
+
+std::unique_ptr<InputLayer> dense_layer(int width) {
+  require(width > 0 && width <= kWidestInput, "width is out of range");
+  return std::make_unique<InputLayer>(InputLayer{Kind::kDense, width, {}, {}});
+}
+
+// Takes the layers over, so Python cannot use them again.
+std::shared_ptr<Encoder> make_encoder(const py::sequence& inputs,
                                       const std::vector<std::vector<BiLstmArrays>>& stacks,
                                       const std::vector<Array<float>>& projections,
                                       Precision precision) {
+  require(!inputs.empty(), "there must be an input");
   require(!projections.empty() && (stacks.size() == 1 || stacks.size() == projections.size()),
           "there must be one stack in all, or one for each projection");
-  const ConstView characters = matrix_of(character_array, "characters");
-  auto encoder = std::make_shared<Encoder>(Encoder{
-      .tags = Matrix(matrix_of(tags, "tags")),
-      .features = Matrix(matrix_of(features, "features")),
-      .characters = Matrix(characters),
-      .spelling = bilstm_of(spelling, characters.columns, precision),
-      .stacks = {},
-      .projections = {},
-  });
-  int width = 0;
+  auto encoder = std::make_shared<Encoder>();
+  for (const py::handle input : inputs) {
+    if (!py::isinstance<InputLayer>(input)) throw py::type_error("inputs must be InputLayers");
+    encoder->inputs.push_back(std::move(*input.cast<std::unique_ptr<InputLayer>>()));
+  }
   for (std::size_t p = 0; p < projections.size(); ++p) {
     if (p < stacks.size()) {
-      require(!stacks[p].empty(), "a stack needs a layer");
-      std::vector<BiLstm>& stack = encoder->stacks.emplace_back();
-      width = encoder->word_width();
+      encoder->stacks.emplace_back();
       for (const BiLstmArrays& layer : stacks[p]) {
-        width = stack.emplace_back(bilstm_of(layer, width, precision)).outputs();
+        encoder->stacks.back().push_back(bilstm_of(layer, encoder->state_width(), precision));
       }
     }
-    encoder->projections.emplace_back(matrix_of(projections[p], "projection", width), precision);
+    const ConstView weights = matrix_of(projections[p], "projection", encoder->state_width());
+    encoder->projections.emplace_back(weights, precision);
   }
   return encoder;
 }
 
-Ragged ragged_of(const Array<int>& starts, const Array<int>& values, const std::string& name,
-                 int limit) {
-  return {starts_of(starts, "starts of " + name, values.size()), indices_of(values, name, limit)};
-}
-
-Words words_of(const WordArrays& arrays, const Encoder& encoder) {
-  const auto& [starts, forms, tags, bundles, character_starts, characters, feature_starts,
-               features] = arrays;
-  Words words;
-  words.characters =
-      ragged_of(character_starts, characters, "characters", encoder.characters.rows());
-  words.features = ragged_of(feature_starts, features, "features", encoder.features.rows());
-  words.forms = ragged_of(starts, forms, "forms", words.characters.size());
-  words.tags = indices_of(tags, "tags", encoder.tags.rows(), forms.size());
-  words.bundles = indices_of(bundles, "bundles", words.features.size(), forms.size());
-  return words;
-}
-
-std::vector<Array<float>> encode(const Encoder& encoder, const WordArrays& arrays, int threads) {
-  require(threads >= 1, "threads must be at least 1");
-  const Words words = words_of(arrays, encoder);
-  std::vector<Matrix> projected;
-  projected.reserve(encoder.projections.size());
-  for (const Linear& projection : encoder.projections) {
-    projected.emplace_back(static_cast<int>(words.tags.size()), projection.outputs());
+// Checks evidence against an encoder's inputs, and keeps its arrays alive.
+class CheckedWords {
+ public:
+  CheckedWords(const WordArrays& arrays, const Encoder& encoder) {
+    const auto& [starts, evidence] = arrays;
+    require(evidence.size() == encoder.inputs.size(), "there must be evidence for each input");
+    const std::span<const int> bounds = vector_of(starts, "starts");
+    words.starts = starts_of(starts, "starts", bounds.empty() ? 0 : bounds.back());
+    for (std::size_t i = 0; i < evidence.size(); ++i) add(evidence[i], encoder.inputs[i]);
   }
-  const auto keep = [&](int sentence, std::span<const ConstView> vectors, std::monostate) {
-    for (std::size_t p = 0; p < vectors.size(); ++p) {
-      std::copy_n(vectors[p].data, vectors[p].rows * vectors[p].stride,
-                  projected[p][words.forms.starts[sentence]]);
+
+  Words words;
+
+ private:
+  template <typename T>
+  Array<T> held(const py::object& value) {
+    const auto array = Array<T>::ensure(value);
+    if (!array) throw py::type_error("evidence must be arrays of int32 or float32");
+    held_.push_back(array);
+    return array;
+  }
+
+  void add(const std::vector<py::object>& fields, const InputLayer& input) {
+    const std::size_t expected = input.kind == Kind::kIndex   ? 1
+                                 : input.kind == Kind::kDense ? 2
+                                                              : 3;
+    require(fields.size() == expected, "the evidence is of another kind than its input");
+    Evidence& evidence = words.evidence.emplace_back();
+    int values = input.table.rows();
+    if (input.kind == Kind::kDense) {
+      const Array<float> vectors = held<float>(fields[1]);
+      require_shape(vectors, "vectors", {kAnySize, input.width});
+      values = static_cast<int>(vectors.shape(0));
+      evidence.vectors = {vectors.data(), values, input.width, input.width};
+    } else if (input.kind != Kind::kIndex) {
+      const std::span<const int> items = indices_of(held<int>(fields[2]), "items", values);
+      evidence.lists = {starts_of(held<int>(fields[1]), "starts of lists", std::ssize(items)),
+                        items};
+      values = evidence.lists.size();
+    }
+    evidence.of_word = indices_of(held<int>(fields[0]), "values of words", values, words.count());
+  }
+
+  std::vector<py::object> held_;
+};
+
+// The vectors of each projection and, if asked, the states below the last one.
+std::vector<Array<float>> encode(const Encoder& encoder, const WordArrays& arrays, int threads,
+                                 bool with_states) {
+  require(threads >= 1, "threads must be at least 1");
+  const CheckedWords checked(arrays, encoder);
+  const Words& words = checked.words;
+  std::vector<Array<float>> results;
+  std::vector<float*> targets;
+  for (std::size_t i = 0; i < encoder.projections.size() + (with_states ? 1 : 0); ++i) {
+    const bool is_projection = i < encoder.projections.size();
+    const int width = is_projection ? encoder.projections[i].outputs() : encoder.state_width();
+    targets.push_back(results.emplace_back(Array<float>({words.count(), width})).mutable_data());
+  }
+  const auto keep = [&](int sentence, std::span<const ConstView> outputs, std::monostate) {
+    for (std::size_t i = 0; i < targets.size(); ++i) {
+      float* target = targets[i] + (std::ptrdiff_t{words.starts[sentence]} * outputs[i].columns);
+      for (int row = 0; row < outputs[i].rows; ++row) {
+        target = std::copy_n(outputs[i][row], outputs[i].columns, target);
+      }
     }
   };
   without_gil([&] { encoder.for_each_sentence<std::monostate>(words, threads, keep); });
-  std::vector<Array<float>> results;
-  results.reserve(projected.size());
-  for (const Matrix& vectors : projected) results.push_back(to_array(vectors));
   return results;
 }
 
@@ -132,13 +179,14 @@ std::unique_ptr<Parser> make_parser(std::shared_ptr<const Encoder> encoder,
 py::tuple parse(const Parser& parser, const WordArrays& arrays, int threads,
                 const std::optional<std::array<Array<int>, 2>>& given, bool with_confidences) {
   require(threads >= 1, "threads must be at least 1");
-  const Words words = words_of(arrays, parser.encoder());
-  Array<int> heads(std::ssize(words.tags));
-  Array<int> relations(std::ssize(words.tags));
-  Array<float> confidences(with_confidences ? std::ssize(words.tags) : 0);
+  const CheckedWords checked(arrays, parser.encoder());
+  const Words& words = checked.words;
+  Array<int> heads(words.count());
+  Array<int> relations(words.count());
+  Array<float> confidences(with_confidences ? words.count() : 0);
   Trees trees{{}, {}, contents(heads), contents(relations), contents(confidences)};
   if (given) {
-    const PartialArcs arcs((*given)[0], (*given)[1], words.forms.starts, parser.labels());
+    const PartialArcs arcs((*given)[0], (*given)[1], words.starts, parser.labels());
     trees.given_heads = arcs.heads;
     trees.given_labels = arcs.labels;
   }
@@ -149,11 +197,17 @@ py::tuple parse(const Parser& parser, const WordArrays& arrays, int threads,
 }  // namespace
 
 void bind_engine(py::module_& module) {
+  py::classh<InputLayer>(module, "InputLayer")
+      .def_static("index",
+                  [](const Array<float>& table) { return table_layer(Kind::kIndex, table); })
+      .def_static("bag", [](const Array<float>& table) { return table_layer(Kind::kBag, table); })
+      .def_static("sequence", sequence_layer)
+      .def_static("dense", dense_layer);
   py::classh<Encoder>(module, "Encoder")
-      .def(py::init(&make_encoder), py::arg("tags"), py::arg("features"), py::arg("characters"),
-           py::arg("spelling"), py::arg("stacks"), py::arg("projections"),
+      .def(py::init(&make_encoder), py::arg("inputs"), py::arg("stacks"), py::arg("projections"),
            py::arg("precision") = Precision::kFloat32)
-      .def("encode", encode, py::arg("words"), py::arg("threads") = 1);
+      .def("encode", encode, py::arg("words"), py::arg("threads") = 1, py::kw_only(),
+           py::arg("states") = false);
   py::class_<Parser>(module, "Parser")
       .def(py::init(&make_parser), py::arg("encoder").none(false), py::arg("scorer").none(false),
            py::arg("decoder"), py::arg("subtypes"), py::arg("relations"), py::arg("labels"))

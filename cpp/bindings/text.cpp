@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "bindings/arrays.hpp"
+#include "text/layout.hpp"
 #include "text/page.hpp"
 #include "text/review.hpp"
 #include "text/writer.hpp"
@@ -86,12 +87,15 @@ py::tuple reviewed(const Page& page, const std::vector<std::string>& labels) {
 
 Written written(const Page& page, const std::map<std::string, Array<bool>>& guessed,
                 const std::map<std::string, ColumnParts>& columns, const Array<int>& heads,
-                const Array<float>& confidences) {
+                const Array<float>& confidences, const std::vector<std::string>& comments) {
   const py::ssize_t words = std::ssize(page.rows);
+  require(comments.empty() || comments.size() == page.blocks.size(),
+          "each sentence needs comments");
   Annotation annotation{
       .fields = {},
       .heads = vector_of(heads, "heads", words),
       .confidences = vector_of(confidences, "confidences", confidences.size() == 0 ? 0 : words),
+      .comments = comments,
   };
   for (const auto& [name, mask] : guessed) {
     const Field field = field_named(name);
@@ -101,6 +105,22 @@ Written written(const Page& page, const std::map<std::string, Array<bool>>& gues
          vector_of(mask, name, words)});
   }
   return without_gil([&] { return write_page(page, annotation, compose); });
+}
+
+// As `written`, for words that have no page.
+Written laid_out(const Array<int>& start_array, const Array<std::uint8_t>& gap_array,
+                 const std::map<std::string, Array<bool>>& guessed,
+                 const std::map<std::string, ColumnParts>& columns, const Array<int>& heads,
+                 const Array<float>& confidences, const std::vector<std::string>& comments) {
+  std::vector<Gap> gaps;
+  for (const std::uint8_t gap : vector_of(gap_array, "gaps")) gaps.push_back(static_cast<Gap>(gap));
+  const auto column = [&](const std::string& name) {
+    require(columns.contains(name), "there is no column named " + name);
+    return column_from(columns.at(name), name, std::ssize(gaps));
+  };
+  const Page page = lay_out({starts_of(start_array, "starts", std::ssize(gaps)), gaps,
+                             column("form"), column("multiword"), column("token_misc")});
+  return written(page, guessed, columns, heads, confidences, comments);
 }
 
 template <typename Extents, typename ExtentOf>
@@ -157,6 +177,7 @@ void bind_names(py::module_& module) {
 
 void bind_text(py::module_& module) {
   bind_names(module);
+  module.def("write_words", laid_out);
   py::class_<Written>(module, "Written")
       .def_property_readonly("text", [](const Written& self) { return py::bytes(self.text); })
       .def_property_readonly(
@@ -182,7 +203,7 @@ void bind_text(py::module_& module) {
       .def("column", column_named, py::arg("name"))
       .def("review", reviewed, py::arg("labels"))
       .def("write", written, py::arg("guessed"), py::arg("columns"), py::arg("heads"),
-           py::arg("confidences"));
+           py::arg("confidences"), py::arg("comments"));
 }
 
 }  // namespace phylodep

@@ -4,8 +4,10 @@
 // holds the two equal.
 #pragma once
 
+#include <span>
 #include <vector>
 
+#include "engine/input.hpp"
 #include "engine/lstm.hpp"
 #include "engine/parallel.hpp"
 #include "engine/words.hpp"
@@ -19,41 +21,32 @@ struct EncoderScratch {
   Matrix inputs;
   Matrix states;
   Matrix next_states;
-  std::vector<Matrix> projected;  // For each projection, the batch's words in sentence order.
+  // For each projection and then for the last stack's own states, the words in sentence order.
+  std::vector<Matrix> outputs;
 };
 
-// A word is its tag's embedding, the sum of its features' and the two last states of a BiLSTM over
-// its characters. Stacks of BiLSTMs put the words in context, and projections map their states to
-// the vectors that a scorer needs. There is one stack for all the projections, or one for each.
+// A word is the vectors of its inputs, side by side. Stacks of BiLSTMs put the words in context,
+// and projections map their states to the vectors that a scorer needs. There is one stack for all
+// the projections, or one for each. A stack may have no layers.
 struct Encoder {
-  Matrix tags;
-  Matrix features;
-  Matrix characters;
-  BiLstm spelling;
+  std::vector<InputLayer> inputs;
   std::vector<std::vector<BiLstm>> stacks;
   std::vector<Linear> projections;
 
-  int word_width() const { return tags.columns() + features.columns() + spelling.outputs(); }
+  int word_width() const;
+  int state_width() const {
+    return stacks.back().empty() ? word_width() : stacks.back().back().outputs();
+  }
 
-  // Calls use(sentence, vectors, scratch) for every sentence, from up to `threads` threads.
-  // vectors[p] holds a row for each word under projection p. Each thread has its own Scratch.
+  // Calls use(sentence, outputs, scratch) for every sentence, from up to `threads` threads. Each of
+  // the outputs has a row for each word, and each thread has its own Scratch.
   template <typename Scratch, typename Use>
   void for_each_sentence(const Words& words, int threads, Use use) const;
 
-  // The vectors of the distinct forms and bundles.
-  struct Lexicon {
-    Matrix forms;
-    Matrix bundles;
-  };
-  Lexicon look_up(const Words& words, int threads) const;
-
-  void project(const Words& words, const Lexicon& lexicon, const Packing& batch,
+  // values[i] has a row for each distinct value of input i.
+  void project(const Words& words, std::span<const ConstView> values, const Packing& batch,
                EncoderScratch& scratch) const;
 };
-
-// Enough rows to fill the product's tiles at every step, and few enough that a batch's gates stay
-// in the second-level cache.
-constexpr int kBatchRows = 256;
 
 template <typename Scratch, typename Use>
 void Encoder::for_each_sentence(const Words& words, int threads, Use use) const {
@@ -61,21 +54,25 @@ void Encoder::for_each_sentence(const Words& words, int threads, Use use) const 
     EncoderScratch encoder;
     Scratch user;
   };
-  const Lexicon lexicon = look_up(words, threads);
+  std::vector<Matrix> storage(inputs.size());
+  std::vector<ConstView> values(inputs.size());
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    values[i] = inputs[i].vectors_of(words.evidence[i], threads, storage[i]);
+  }
   const auto encode = [&](const Packing& batch, ThreadScratch& scratch) {
-    project(words, lexicon, batch, scratch.encoder);
-    std::vector<ConstView> vectors(projections.size());
+    project(words, values, batch, scratch.encoder);
+    std::vector<ConstView> outputs(scratch.encoder.outputs.size());
     int first = 0;
     for (const int sentence : batch.sequences) {
-      const int length = words.forms.length(sentence);
-      for (std::size_t p = 0; p < vectors.size(); ++p) {
-        vectors[p] = scratch.encoder.projected[p].view().slice(first, length);
+      const int length = words.length(sentence);
+      for (std::size_t i = 0; i < outputs.size(); ++i) {
+        outputs[i] = scratch.encoder.outputs[i].view().slice(first, length);
       }
-      use(sentence, vectors, scratch.user);
+      use(sentence, outputs, scratch.user);
       first += length;
     }
   };
-  for_each_parallel<ThreadScratch>(pack(words.forms, kBatchRows), threads, encode);
+  for_each_parallel<ThreadScratch>(pack(words.starts, kBatchRows), threads, encode);
 }
 
 }  // namespace phylodep

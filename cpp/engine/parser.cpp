@@ -33,7 +33,7 @@ Parser::Parser(std::shared_ptr<const Encoder> encoder, std::shared_ptr<const Edg
 
 void Parser::parse(const Words& words, int threads, Trees trees) const {
   const auto parse_one = [&](int sentence, std::span<const ConstView> vectors, Scratch& scratch) {
-    const Trees tree = trees.slice(words.forms.starts[sentence], words.forms.length(sentence));
+    const Trees tree = trees.slice(words.starts[sentence], words.length(sentence));
     parse_sentence({vectors[0], vectors[1]}, tree, scratch);
   };
   encoder_->for_each_sentence<Scratch>(words, threads, parse_one);

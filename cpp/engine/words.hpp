@@ -1,7 +1,10 @@
-// Sentences as flat integer arrays: the engine's input.
+// Sentences as flat arrays: the engine's input.
 #pragma once
 
 #include <span>
+#include <vector>
+
+#include "simd/matrix.hpp"
 
 namespace phylodep {
 
@@ -15,13 +18,19 @@ struct Ragged {
   std::span<const int> operator[](int i) const { return values.subspan(starts[i], length(i)); }
 };
 
-// Each distinct form and each distinct bundle of features is listed once, and encoded once.
+// What one input says of every word. Each distinct value is listed once, and encoded once.
+struct Evidence {
+  std::span<const int> of_word;  // The number of its value, which for an index is a table's row.
+  Ragged lists;                  // For a bag or a sequence: the rows that make up each value.
+  ConstView vectors;             // For a dense input: each value.
+};
+
 struct Words {
-  Ragged forms;                  // Of each sentence.
-  std::span<const int> tags;     // Of each word.
-  std::span<const int> bundles;  // Of each word.
-  Ragged characters;             // Of each form.
-  Ragged features;               // Of each bundle.
+  std::span<const int> starts;     // Of the sentences.
+  std::vector<Evidence> evidence;  // For each of the encoder's inputs.
+
+  int count() const { return starts.back(); }
+  int length(int sentence) const { return starts[sentence + 1] - starts[sentence]; }
 };
 
 }  // namespace phylodep

@@ -43,7 +43,8 @@ class Writer {
     const bool replaces_graph = settle_graph();
 
     const std::size_t begin = cut(block.comments()).size();
-    write_comments((*page_)[block.comments()]);
+    const auto& comments = annotation_->comments;
+    write_comments(comments.empty() ? (*page_)[block.comments()] : comments[sentence]);
     for (int word = first_; word < end_; ++word) write_word(word, replaces_graph);
     out_.sentences.push_back({begin, cut({block.whole.end, block.whole.end}).size()});
   }

@@ -27,7 +27,8 @@ struct Guesses {
 struct Annotation {
   std::vector<Guesses> fields;
   std::span<const int> heads;
-  std::span<const float> confidences;  // Empty if unwanted.
+  std::span<const float> confidences;     // Empty if unwanted.
+  std::span<const std::string> comments;  // For each sentence. If empty, they are the page's.
 };
 
 struct Written {

@@ -10,6 +10,7 @@ _Floats: TypeAlias = NDArray[np.float32]
 _Mask: TypeAlias = NDArray[np.bool_]
 _Reals: TypeAlias = NDArray[np.floating[Any]]
 _Column: TypeAlias = tuple[list[str], _Indices]
+_Words: TypeAlias = tuple[_Indices, Sequence[Sequence[_Indices | _Floats]]]
 _BiLstm: TypeAlias = Sequence[Sequence[_Floats]]
 
 MAX_WORDS: int
@@ -72,18 +73,25 @@ class EdgeScorer:
         labels: _Indices,
     ) -> tuple[float, tuple[_Floats, ...]]: ...
 
+class InputLayer:
+    @staticmethod
+    def index(table: _Floats) -> InputLayer: ...
+    @staticmethod
+    def bag(table: _Floats) -> InputLayer: ...
+    @staticmethod
+    def sequence(table: _Floats, reader: _BiLstm, precision: Precision) -> InputLayer: ...
+    @staticmethod
+    def dense(width: int) -> InputLayer: ...
+
 class Encoder:
     def __init__(
         self,
-        tags: _Floats,
-        features: _Floats,
-        characters: _Floats,
-        spelling: _BiLstm,
+        inputs: Sequence[InputLayer],
         stacks: Sequence[Sequence[_BiLstm]],
         projections: Sequence[_Floats],
         precision: Precision = ...,
     ) -> None: ...
-    def encode(self, words: Sequence[_Indices], threads: int = ...) -> list[_Floats]: ...
+    def encode(self, words: _Words, threads: int = ..., *, states: bool = ...) -> list[_Floats]: ...
 
 class Parser:
     def __init__(
@@ -97,7 +105,7 @@ class Parser:
     ) -> None: ...
     def parse(
         self,
-        words: Sequence[_Indices],
+        words: _Words,
         threads: int,
         *,
         given: tuple[_Indices, _Indices] | None = ...,
@@ -151,4 +159,15 @@ class Page:
         columns: Mapping[str, _Column],
         heads: _Indices,
         confidences: _Floats,
+        comments: Sequence[str],
     ) -> Written: ...
+
+def write_words(
+    starts: _Indices,
+    gaps: NDArray[np.uint8],
+    guessed: dict[str, _Mask],
+    columns: Mapping[str, _Column],
+    heads: _Indices,
+    confidences: _Floats,
+    comments: Sequence[str],
+) -> Written: ...

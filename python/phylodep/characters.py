@@ -22,7 +22,7 @@ _ENDS_SENTENCE = re.compile(
 _VARIANT = re.compile(r"^(HALF|FULL)WIDTH ")
 
 
-class Kind(IntEnum):
+class CharacterKind(IntEnum):
     """Stored weights depend on these numbers."""
 
     LOWER = 0
@@ -41,15 +41,15 @@ class Kind(IntEnum):
 
 
 _KINDS = {
-    **dict.fromkeys(["Lu", "Lt"], Kind.UPPER),
-    **dict.fromkeys(["Lo", "Lm"], Kind.UNCASED),
-    **dict.fromkeys(["Mn", "Mc", "Me", "Cf"], Kind.MARK),
-    **dict.fromkeys(["Nd", "Nl", "No"], Kind.DIGIT),
-    **dict.fromkeys(["Ps", "Pi"], Kind.OPENING),
-    **dict.fromkeys(["Pe", "Pf"], Kind.CLOSING),
-    **dict.fromkeys(["Po", "Pc"], Kind.PUNCTUATION),
-    "Ll": Kind.LOWER,
-    "Pd": Kind.DASH,
+    **dict.fromkeys(["Lu", "Lt"], CharacterKind.UPPER),
+    **dict.fromkeys(["Lo", "Lm"], CharacterKind.UNCASED),
+    **dict.fromkeys(["Mn", "Mc", "Me", "Cf"], CharacterKind.MARK),
+    **dict.fromkeys(["Nd", "Nl", "No"], CharacterKind.DIGIT),
+    **dict.fromkeys(["Ps", "Pi"], CharacterKind.OPENING),
+    **dict.fromkeys(["Pe", "Pf"], CharacterKind.CLOSING),
+    **dict.fromkeys(["Po", "Pc"], CharacterKind.PUNCTUATION),
+    "Ll": CharacterKind.LOWER,
+    "Pd": CharacterKind.DASH,
 }
 
 
@@ -65,16 +65,20 @@ def script_of(character: str) -> str:
     return "CJK" if script == "IDEOGRAPHIC" else script
 
 
-def _kind_of(character: str) -> Kind:
+def _kind_of(character: str) -> CharacterKind:
     if character.isspace() or character == "\ufeff":
-        return Kind.SPACE
+        return CharacterKind.SPACE
     if script_of(character) in UNSPACED_SCRIPTS:
-        return Kind.UNSPACED
+        return CharacterKind.UNSPACED
     name = unicodedata.name(character, "")
     if name.startswith("EMOJI MODIFIER"):
-        return Kind.MARK
-    kind = _KINDS.get(unicodedata.category(character), Kind.SYMBOL)
-    return Kind.STOP if kind == Kind.PUNCTUATION and _ENDS_SENTENCE.search(name) else kind
+        return CharacterKind.MARK
+    kind = _KINDS.get(unicodedata.category(character), CharacterKind.SYMBOL)
+    return (
+        CharacterKind.STOP
+        if kind == CharacterKind.PUNCTUATION and _ENDS_SENTENCE.search(name)
+        else kind
+    )
 
 
 class CharacterTable:

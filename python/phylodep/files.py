@@ -4,7 +4,7 @@ import hashlib
 import os
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -12,9 +12,14 @@ from typing import BinaryIO
 from phylodep.errors import InputError
 
 StrPath = str | os.PathLike[str]
+Paths = StrPath | Iterable[StrPath]
 
 # The name of a file that is still being written, or that a killed run has left.
 PARTIAL_NAME = re.compile(r"\.[0-9a-f]{16}\.partial")
+
+
+def listed(paths: Paths) -> list[StrPath]:
+    return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
 
 
 @contextmanager

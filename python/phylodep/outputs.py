@@ -17,8 +17,16 @@ from pathlib import Path
 from phylodep.errors import InputError
 from phylodep.files import StrPath, atomic_write
 
+Identities = set[tuple[int, int]]
+
 _DESCRIPTOR = re.compile(r"/(?:dev|proc/\d+(?:/task/\d+)?)/fd/(\d+)")
 _STANDARD_INPUT, _STANDARD_OUTPUT = 0, 1
+
+
+def identities(inputs: Iterable[StrPath]) -> Identities:
+    """Of the files that some paths lead to, by whatever links. `-` is standard input."""
+    statuses = (_status(_STANDARD_INPUT if path == "-" else path) for path in inputs)
+    return {(status.st_dev, status.st_ino) for status in statuses if status}
 
 
 class Output:
@@ -26,7 +34,7 @@ class Output:
 
     Args:
         path: A file, a `.gz` file, or `-` for standard output.
-        inputs: The files that the command reads.
+        inputs: The `identities` of the files that the command reads.
         force: Replace a file that has been edited, is not phylodep's, or is read-only.
         looks_unedited: Judges a file by its contents, where phylodep has no record of writing it.
     """
@@ -34,12 +42,12 @@ class Output:
     def __init__(
         self,
         path: StrPath,
-        inputs: Iterable[StrPath] = (),
+        inputs: Identities,
         *,
         force: bool = False,
         looks_unedited: Callable[[str], bool] = lambda path: False,
     ) -> None:
-        self._path, self._inputs = os.fspath(path), list(inputs)
+        self._path, self._inputs = os.fspath(path), inputs
         self._force, self._looks_unedited = force, looks_unedited
         self._check()
 
@@ -81,8 +89,7 @@ class Output:
         status = _status(_STANDARD_OUTPUT if path == "-" else path)
         if status is None or not stat.S_ISREG(status.st_mode):
             return
-        inputs = (_status(_STANDARD_INPUT if one == "-" else one) for one in self._inputs)
-        if any(other and os.path.samestat(status, other) for other in inputs):
+        if (status.st_dev, status.st_ino) in self._inputs:
             name = "standard output" if path == "-" else path
             raise InputError(f"{name} is the input, which would be lost: name another file")
         if self._force or _descriptor(path) is not None:

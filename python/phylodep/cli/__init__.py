@@ -60,7 +60,7 @@ def argument_parser() -> argparse.ArgumentParser:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = argument_parser().parse_args(arguments)
-    # Nothing here uses numpy's matrix products, whose idle threads would spin on a core.
+    # Nothing here gains from numpy's threads, which would spin on a core while idle.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     notes = logging.StreamHandler()
     notes.setFormatter(_PlainFormatter())

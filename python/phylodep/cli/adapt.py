@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 import phylodep
-from phylodep.cli.options import add_accept, add_model, add_training
+from phylodep.cli.options import add_model, add_training, keywords
 from phylodep.report.table import Table
 
 
@@ -14,7 +14,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--out", required=True, metavar="MODEL", help="the new model's folder")
     add_model(parser)
     add("--under", metavar="NODE", help="a relative or a family to start from")
-    add_accept(parser)
+    add("--scheme", default="ud", metavar="NAME", help="the files' own, such as sud; default: ud")
     add_training(parser, clusters=False)
 
 
@@ -22,18 +22,7 @@ def run(options: Namespace) -> None:
     from phylodep.cli.progress import progress_display
 
     with progress_display(lines=False) as show:
-        model = phylodep.adapt(
-            options.files,
-            options.lang,
-            options.out,
-            model=options.model,
-            under=options.under,
-            seed=options.seed,
-            jobs=options.jobs,
-            accept=options.accept,
-            skip_bad=options.skip_bad,
-            progress=show,
-        )
+        model = phylodep.adapt(**keywords(options), progress=show)
     print(summary(model), end="")
 
 
@@ -48,7 +37,10 @@ def summary(model: "phylodep.Model") -> str:
         f"{start}. Sentences: {data.sentences:,}. Words: {data.words:,}.\n"
     )
     if node.assessment is None:
-        return text + "Cross-validation takes 5 to 1,000 sentences that are new to the model.\n"
+        return (
+            text
+            + "Cross-validation takes 5 to 1,000 sentences with arcs that are new to the model.\n"
+        )
     table = Table(["LAS", "before", "after"], [["with your tags", *node.assessment.las.values()]])
     if node.adaptation.las_from_words:
         table.rows.append(["with the tagger's", *node.adaptation.las_from_words])

@@ -4,6 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 import phylodep
+from phylodep.cli.options import keywords
 from phylodep.report.table import Table
 
 
@@ -16,12 +17,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    downloads = phylodep.download(
-        options.treebanks,
-        options.out,
-        release=options.release,
-        mirror=options.mirror,
-        progress=sys.stderr.isatty(),
-    )
+    downloads = phylodep.download(**keywords(options), progress=sys.stderr.isatty())
     table = Table(["treebank", "licence"], [[str(one.folder), one.licence] for one in downloads])
     print(table.render(), end="")

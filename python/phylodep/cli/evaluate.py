@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from typing import Any
 
 import phylodep
-from phylodep.cli.options import add_accept, add_precision, add_threads
+from phylodep.cli.options import add_options, add_precision, keywords
 from phylodep.errors import InputError
 from phylodep.report.table import FORMATS, Table
 
@@ -27,10 +27,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add("--split", default="test", choices=["train", "dev", "test"], help="default: test")
     add("--lang", metavar="CODE", help="parse as this language or node, whatever the files' names")
-    add_accept(parser)
-    add_threads(parser)
+    add_options(parser, "accept", "threads", "skip_bad")
     add_precision(parser)
-    add("--skip-bad", action="store_true", help="leave out gold sentences that are not trees")
     add("--format", default="text", choices=[*FORMATS, "json"], help="default: text")
     add("--json", dest="format", action="store_const", const="json", help="as --format json")
 
@@ -59,15 +57,9 @@ def _score_files(options: Namespace) -> tuple[dict[str, Any], Table]:
 
 
 def _score_models(options: Namespace) -> tuple[dict[str, Any], Table]:
-    settings = {
-        name: getattr(options, name)
-        for name in ("start", "split", "lang", "threads", "accept", "skip_bad")
-    }
+    settings = keywords(options, "model", "against", "precision", "format")
     results, against = (
-        [
-            phylodep.load(path, precision=options.precision).evaluate(options.data, **settings)
-            for path in paths
-        ]
+        [phylodep.load(path, precision=options.precision).evaluate(**settings) for path in paths]
         for paths in (options.model, options.against)
     )
     comparison = phylodep.Comparison(results, against)

@@ -1,30 +1,37 @@
-"""The options that several commands share."""
+"""The options that several commands share. Each is passed on under its own name."""
 
-from argparse import ArgumentParser
+from argparse import ArgumentParser, Namespace
+from dataclasses import fields
+from typing import Any
 
-_LAYOUTS = {
-    "text": "the input is running text, with blank lines between paragraphs",
-    "lines": "the input is text with one sentence on each line",
-    "words": "as --lines, with spaces between all the words",
-}
+from phylodep.components.options import LAYOUTS, ParseOptions
+
+
+def keywords(options: Namespace, *but: str) -> dict[str, Any]:
+    """A command's options as the keywords of its function, except those that are named."""
+    return {name: value for name, value in vars(options).items() if name not in ("run", *but)}
+
+
+def add_options(parser: ArgumentParser, *names: str) -> None:
+    """Fields of `ParseOptions`, which is the one place that declares them."""
+    declared = {field.name: field for field in fields(ParseOptions)}
+    for name in names:
+        default, flag = declared[name].default, f"--{name.replace('_', '-')}"
+        if isinstance(default, bool):
+            parser.add_argument(flag, action="store_true", **declared[name].metadata)
+        else:
+            parser.add_argument(
+                flag, type=type(default), default=default, **declared[name].metadata
+            )
 
 
 def add_model(parser: ArgumentParser) -> None:
     parser.add_argument("--model", metavar="MODEL", help="its folder; default: the bundled model")
 
 
-def add_accept(parser: ArgumentParser) -> None:
-    meaning = "take the parser's earlier guesses for annotation, though nobody has edited them"
-    parser.add_argument("--accept", action="store_true", help=meaning)
-
-
 def add_force(parser: ArgumentParser) -> None:
     meaning = "replace the output even if it has been edited, or is not phylodep's"
     parser.add_argument("--force", action="store_true", help=meaning)
-
-
-def add_threads(parser: ArgumentParser) -> None:
-    parser.add_argument("--threads", type=int, default=1, metavar="N", help="default: 1")
 
 
 def add_precision(parser: ArgumentParser) -> None:
@@ -34,20 +41,16 @@ def add_precision(parser: ArgumentParser) -> None:
 
 def add_parsing(parser: ArgumentParser) -> None:
     """Those of any command that parses a file."""
-    add = parser.add_argument
-    add("input", metavar="INPUT", help="a file, or - for standard input")
-    add("--lang", required=True, metavar="CODE", help="a language or node of the tree, or auto")
+    meaning = "a language or node of the tree, or auto"
+    parser.add_argument("--lang", required=True, metavar="CODE", help=meaning)
     add_model(parser)
     layouts = parser.add_mutually_exclusive_group()
-    for layout, meaning in _LAYOUTS.items():
+    for name in ("text", "lines", "words"):
         layouts.add_argument(
-            f"--{layout}", dest="layout", action="store_const", const=layout, help=meaning
+            f"--{name}", dest="layout", action="store_const", const=name, help=LAYOUTS[name]
         )
-    add("--retag", action="store_true", help="replace the input's tags and features")
-    add_accept(parser)
+    add_options(parser, "retag", "fill", "accept", "threads", "skip_bad")
     add_force(parser)
-    add_threads(parser)
-    add("--skip-bad", action="store_true", help="pass over bad sentences, and do not stop")
 
 
 def add_training(parser: ArgumentParser, *, clusters: bool = True) -> None:
@@ -57,4 +60,4 @@ def add_training(parser: ArgumentParser, *, clusters: bool = True) -> None:
     add("--jobs", type=int, metavar="N", help="tasks to run at once; default: one on each core")
     if clusters:
         add("--scheduler", metavar="ADDRESS", help="train on the Dask cluster with this scheduler")
-    add("--skip-bad", action="store_true", help="leave out sentences that are not trees")
+    add_options(parser, "accept", "skip_bad")

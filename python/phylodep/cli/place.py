@@ -4,23 +4,22 @@ import json
 from argparse import ArgumentParser, Namespace
 
 import phylodep
-from phylodep.cli.options import add_model, add_threads
+from phylodep.cli.options import add_model, add_options, keywords
 from phylodep.report.table import Table
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("input", metavar="INPUT", help="CoNLL-U with tags and any number of trees, or -")
+    add("source", metavar="INPUT", help="CoNLL-U with tags and any number of trees, or -")
     add_model(parser)
     add("--top", type=int, default=10, metavar="N", help="how many to show; default: 10, and 0 all")
-    add_threads(parser)
-    add("--skip-bad", action="store_true", help="leave out bad sentences")
+    add_options(parser, "threads", "accept", "skip_bad")
     add("--json", action="store_true")
 
 
 def run(options: Namespace) -> None:
     model = phylodep.load(options.model)
-    ranking = model.place(options.input, threads=options.threads, skip_bad=options.skip_bad)
+    ranking = model.place(**keywords(options, "model", "top", "json"))
     shown = ranking[: options.top] if options.top > 0 else ranking
     if options.json:
         print(json.dumps([candidate._asdict() for candidate in shown], indent=2))

@@ -9,8 +9,6 @@ from tqdm.contrib.logging import logging_redirect_tqdm
 
 from phylodep.training.scheduler import Progress
 
-_MEASURES = {"parser": "LAS", "tagger": "tags", "tokeniser": "F1"}
-
 
 @contextmanager
 def progress_display(*, lines: bool = True) -> Iterator[Callable[[Progress], None]]:
@@ -31,9 +29,9 @@ def _line(progress: Progress) -> str:
     score = (
         "no dev set"
         if progress.dev_score is None
-        else f"dev {_MEASURES[progress.part]} {progress.dev_score:.2f}"
+        else f"dev {progress.measure} {progress.dev_score:.2f}"
     )
     return (
-        f"[{progress.finished_jobs}/{progress.jobs}] {progress.node:<22} {progress.part:<9} "
+        f"[{progress.finished_jobs}/{progress.jobs}] {progress.node:<22} {progress.part:<10} "
         f"stage {stage:<6} {score:<15} {progress.words_per_second:>7,.0f} words/s"
     )

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 import phylodep
-from phylodep.cli.options import add_force
+from phylodep.cli.options import add_force, keywords
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -16,6 +16,4 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    phylodep.load(options.model).report(
-        options.output, data=options.data, split=options.split, force=options.force
-    )
+    phylodep.load(options.model).report(**keywords(options, "model"))

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 import phylodep
-from phylodep.cli.options import add_accept, add_force, add_training
+from phylodep.cli.options import add_force, add_training, keywords
 from phylodep.errors import InputError
 from phylodep.report.table import Table
 
@@ -16,7 +16,6 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--k", type=int, metavar="N", help="pick exactly N languages")
     add("--compare", action="append", default=[], metavar="CODES", help="score this set too")
     add("--scores", metavar="FILE.tsv", help="extrapolate from your scores on the representatives")
-    add_accept(parser)
     add_force(parser)
     add_training(parser)
 
@@ -35,13 +34,7 @@ def run(options: Namespace) -> None:
         selection = phylodep.select(
             options.data or TransferMatrix.read(options.matrix),
             options.out,
-            k=options.k,
-            accept=options.accept,
-            force=options.force,
-            seed=options.seed,
-            jobs=options.jobs,
-            scheduler=options.scheduler,
-            skip_bad=options.skip_bad,
+            **keywords(options, "data", "out", "matrix", "compare", "scores"),
             progress=show,
         )
 

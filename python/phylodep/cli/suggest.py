@@ -3,8 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 import phylodep
-from phylodep.cli.options import add_parsing
-from phylodep.errors import InputError
+from phylodep.cli.options import add_parsing, keywords
 from phylodep.report.table import Table
 
 _TEXT_WIDTH = 70
@@ -12,6 +11,7 @@ _TEXT_WIDTH = 70
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
+    add("source", metavar="INPUT", help="a file, or - for standard input")
     add_parsing(parser)
     add("--doubts", action="store_true", help="list annotated arcs, and not sentences")
     add("--top", type=int, default=20, metavar="N", help="how many; default: 20")
@@ -24,20 +24,16 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    model = phylodep.load(options.model)
-    names = "top", "output", "force", "retag", "accept", "threads", "skip_bad"
-    settings = {name: getattr(options, name) for name in names}
+    model, settings = phylodep.load(options.model), keywords(options, "model", "doubts")
     if not options.doubts:
         table = Table(["sent_id", "confidence", "doubtful arcs", "text"])
         table.rows += (
             [one.sent_id, one.confidence, len(one.doubtful), _shortened(one.text)]
-            for one in model.suggest(options.input, options.lang, layout=options.layout, **settings)
+            for one in model.suggest(**settings)
         )
-    elif options.layout:
-        raise InputError("--doubts needs annotated CoNLL-U, and not plain text")
     else:
         table = Table(["line", "sent_id", "word", "annotated", "likelier", "doubt", "form"])
-        for one in model.doubts(options.input, options.lang, **settings):
+        for one in model.doubts(**settings):
             arcs = f"{one.head} {one.relation}", f"{one.likelier_head} {one.likelier_relation}"
             table.rows.append([one.line, one.sent_id, one.word, *arcs, one.doubt, one.form])
     if options.output != "-":

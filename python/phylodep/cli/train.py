@@ -1,9 +1,9 @@
-"""Train a parser, a tagger and a tokeniser down the family tree. Run it again to resume."""
+"""Train a model down the family tree. Run it again to resume."""
 
 from argparse import ArgumentParser, Namespace
 
 import phylodep
-from phylodep.cli.options import add_accept, add_training
+from phylodep.cli.options import add_training, keywords
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -14,11 +14,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--tree", metavar="FILE.nwk", help="a Newick tree in place of the built-in one")
     add("--recipe", default="default", metavar="default|paper", help="the network and its training")
     add("--independent", action="store_true", help="train each treebank alone, from scratch")
-    add("--parser-only", action="store_true", help="train no taggers or tokenisers")
+    add("--parser-only", action="store_true", help="train no other component")
     add("--train-on-test", default="", metavar="CODES", help="test-only treebanks to train on")
     add("--keep-textless", action="store_true", help="use treebanks whose forms are all '_'")
     add("--partial", action="store_true", help="use the arcs of partly annotated sentences")
-    add_accept(parser)
     add_training(parser)
 
 
@@ -26,21 +25,4 @@ def run(options: Namespace) -> None:
     from phylodep.cli.progress import progress_display
 
     with progress_display() as show:
-        phylodep.train(
-            options.data,
-            options.out,
-            only=options.only,
-            tree=options.tree,
-            recipe=options.recipe,
-            independent=options.independent,
-            parser_only=options.parser_only,
-            seed=options.seed,
-            jobs=options.jobs,
-            scheduler=options.scheduler,
-            skip_bad=options.skip_bad,
-            partial=options.partial,
-            accept=options.accept,
-            train_on_test=options.train_on_test,
-            keep_textless=options.keep_textless,
-            progress=show,
-        )
+        phylodep.train(**keywords(options), progress=show)

@@ -1,8 +1,10 @@
-"""The `# key = value` lines of a sentence's text."""
+"""The `# key = value` lines that a sentence's text begins with."""
 
 import re
 
 HIGHLIGHT = "highlight deprels"  # ConlluEditor marks the arcs of the words that this lists.
+
+_COMMENTS = re.compile(r"(#.*\n)*")
 
 
 def comment(sentence: str, key: str) -> str:
@@ -12,11 +14,11 @@ def comment(sentence: str, key: str) -> str:
 
 
 def with_comment(sentence: str, key: str, value: str) -> str:
-    """As its last comment, in place of any with that key."""
-    lines = _line(key).sub("", sentence).split("\n")
-    first_token = next(number for number, line in enumerate(lines) if not line.startswith("#"))
-    lines.insert(first_token, f"# {key} = {value}")
-    return "\n".join(lines)
+    """In place of the one with that key, or else as its last comment."""
+    line = f"# {key} = {value}\n"
+    if found := _line(key).search(sentence):
+        return sentence[: found.start()] + line + sentence[found.end() :]
+    return _COMMENTS.sub(lambda comments: comments[0] + line, sentence, count=1)
 
 
 def highlighted(sentence: str, words: list[int]) -> str:

@@ -9,7 +9,7 @@ from phylodep import _core
 from phylodep._core import Arcs
 from phylodep.documents.document import Document
 from phylodep.documents.guesses import review, tell_verdicts
-from phylodep.documents.source import Source
+from phylodep.documents.source import Source, with_line_feeds
 
 log = logging.getLogger(__name__)
 
@@ -72,9 +72,11 @@ def write_conllu(parts: Iterable[tuple[Document, _core.Written]]) -> Iterator[by
 
 def _pages(source: Source, arcs: Arcs, needs_tags: bool) -> Iterator[_core.Page]:
     line = 1
-    while block := source.stream.read(_BLOCK):
+    while block := source.stream.read(-1 if source.is_one_block else _BLOCK):
         rest = _rest_of_sentence(source)
-        page = _core.Page(source.encoded(block + rest, line), line, arcs, needs_tags)
+        page = _core.Page(
+            source.encoded(with_line_feeds(block + rest), line), line, arcs, needs_tags
+        )
         for note in page.notes:
             source.note(*note)
         for problem in page.problems:
@@ -92,6 +94,6 @@ def _rest_of_sentence(source: Source) -> str:
     while line := source.stream.readline(room):
         lines.append(line)
         room -= len(line)
-        if not line.strip(" \t\n"):
+        if not line.strip(" \t\r\n"):
             break
     return "".join(lines)

@@ -1,7 +1,7 @@
 """The one thing that passes between all steps: sentences as flat arrays."""
 
 import hashlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -10,12 +10,23 @@ from numpy.typing import NDArray
 from phylodep import _core
 from phylodep._core import NO_HEAD
 from phylodep.arrays import Floats, Indices, Mask, gather, indices, joined, starts_of
+from phylodep.caching import cached
 from phylodep.documents.column import Column
-from phylodep.documents.symbols import DEPREL, FEATS, FORM, HEAD, LEMMA, MULTIWORD, UPOS
+from phylodep.documents.sentences import Sentence, sentences_of
+from phylodep.documents.symbols import (
+    CONFIDENCE,
+    DEPREL,
+    FEATS,
+    FORM,
+    HEAD,
+    LEMMA,
+    MULTIWORD,
+    TOKEN_MISC,
+    UPOS,
+)
 
-CONFIDENCE = "confidence"  # Names the vector with the chance that each word's arc is right.
-
-_USUAL_COLUMNS = (FORM, LEMMA, UPOS, FEATS, DEPREL, MULTIWORD)
+DIGESTED = (FORM, UPOS, FEATS, DEPREL, MULTIWORD)  # Stored digests depend on this.
+_USUAL_COLUMNS = (*DIGESTED, LEMMA)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -30,6 +41,10 @@ class Document:
         guessed: For each column that has guesses, and for HEAD, the words whose value is one.
         vectors: Numbers that components hand on, such as the tagger's states.
         page: The CoNLL-U that it was read from, which is written back around the guesses.
+        comments: Each sentence's comment lines, if there is no page or they differ from its own.
+        spans: For plain text, where each word's token starts and ends in it: (words, 2).
+
+    `sentences` gives all this as objects, and `str` as CoNLL-U.
     """
 
     starts: Indices
@@ -39,6 +54,20 @@ class Document:
     guessed: Mapping[str, Mask] = field(default_factory=dict)
     vectors: Mapping[str, Floats] = field(default_factory=dict)
     page: _core.Page | None = None
+    comments: list[str] | None = None
+    spans: NDArray[np.int64] | None = None
+
+    @staticmethod
+    def of_words(
+        starts: Indices,
+        gaps: NDArray[np.uint8],
+        columns: dict[str, Column],
+        spans: NDArray[np.int64] | None = None,
+    ) -> "Document":
+        """With no arcs."""
+        return Document(
+            starts, np.full(len(gaps), NO_HEAD, dtype=np.int32), gaps, columns, spans=spans
+        )
 
     @staticmethod
     def join(parts: Sequence["Document"]) -> "Document":
@@ -47,16 +76,34 @@ class Document:
             return parts[0]
         names = {name for part in parts for name in part._column_names()}
         guessed = {name for part in parts for name in part.guessed}
+        has_confidences = any(CONFIDENCE in part.vectors for part in parts)
+        spans = [part.spans for part in parts if part.spans is not None]
+        is_text = len(spans) == len(parts)
         return Document(
             starts_of(joined([part.lengths for part in parts], np.int32)),
             joined([part.heads for part in parts], np.int32),
             joined([part.gaps for part in parts], np.uint8),
             {name: Column.join([part.column(name) for part in parts]) for name in names},
             {name: joined([part.is_guessed(name) for part in parts], np.bool_) for name in guessed},
+            {CONFIDENCE: joined([part._confidences() for part in parts], np.float32)}
+            if has_confidences
+            else {},
+            comments=[one for part in parts for one in part.comments or ()] if is_text else None,
+            spans=np.concatenate([np.zeros((0, 2), np.int64), *spans]) if is_text else None,
         )
 
     def __len__(self) -> int:
         return len(self.starts) - 1
+
+    def __str__(self) -> str:
+        return self.written().text.decode()
+
+    def __repr__(self) -> str:
+        return f"<phylodep.Document with {len(self)} sentences and {self.word_count} words>"
+
+    @cached
+    def sentences(self) -> list[Sentence]:
+        return sentences_of(self)
 
     @property
     def word_count(self) -> int:
@@ -65,7 +112,7 @@ class Document:
     @property
     def lengths(self) -> Indices:
         """Of the sentences, in words."""
-        return np.diff(self.starts)
+        return self.starts[1:] - self.starts[:-1]
 
     def column(self, name: str) -> Column:
         """One that the document lacks is blank."""
@@ -74,6 +121,16 @@ class Document:
                 return Column.blank(self.word_count)
             self.columns[name] = Column(*self.page.column(name))
         return self.columns[name]
+
+    def load_columns(self, names: Iterable[str]) -> None:
+        """Reads more columns from the page, which `take` and `join` leave behind."""
+        for name in set(names) - {HEAD}:
+            self.column(name)
+
+    def comment_lines(self) -> list[str]:
+        if self.comments is not None:
+            return self.comments
+        return self.page.comments if self.page else [""] * len(self)
 
     def is_guessed(self, *names: str) -> Mask:
         """The words of which any of these fields is a model's guess, and no person's work."""
@@ -111,14 +168,45 @@ class Document:
             vectors=predicted.vectors,
         )
 
+    def with_ranges(self) -> "Document":
+        """With each token's place in the text as `TokenRange`, if it is known."""
+        if self.spans is None:
+            return self
+        ranges = Column.of(f"TokenRange={start}:{end}" for start, end in self.spans.tolist())
+        return self.with_columns({TOKEN_MISC: ranges})
+
+    def without(self, names: Collection[str]) -> "Document":
+        """With these fields blank in every word."""
+        blank = {name: Column.blank(self.word_count) for name in names if name != HEAD}
+        return replace(
+            self,
+            heads=np.full_like(self.heads, NO_HEAD) if HEAD in names else self.heads,
+            columns={**self.columns, **blank},
+            guessed={name: words for name, words in self.guessed.items() if name not in names},
+        )
+
     def without_guesses(self, names: Iterable[str]) -> "Document":
         """With the guesses in these fields left blank."""
         doomed = {name: self.guessed[name] for name in names if name in self.guessed}
         if not doomed:
             return self
-        blank = replace(self, heads=np.full_like(self.heads, NO_HEAD), columns={}, page=None)
-        kept = {name: words for name, words in self.guessed.items() if name not in doomed}
-        return replace(self.with_guesses(blank, doomed), guessed=kept)
+        blank = self.without(doomed)
+        return replace(self.with_guesses(blank, doomed), guessed=blank.guessed)
+
+    def part(self, first: int, end: int) -> "Document":
+        """A run of sentences. Unlike `take`, it copies next to nothing, and keeps comments."""
+        words = slice(self.starts[first], self.starts[end])
+        columns = {name: self.column(name) for name in self._column_names()}
+        return Document(
+            self.starts[first : end + 1] - words.start,
+            self.heads[words],
+            self.gaps[words],
+            {name: Column(one.values, one.indices[words]) for name, one in columns.items()},
+            {name: mask[words] for name, mask in self.guessed.items()},
+            {name: rows[words] for name, rows in self.vectors.items()},
+            comments=None if self.comments is None else self.comments[first:end],
+            spans=None if self.spans is None else self.spans[words],
+        )
 
     def take(self, sentences: Indices) -> "Document":
         """The given sentences, in that order, repeats included."""
@@ -143,19 +231,25 @@ class Document:
     def whole_trees(self) -> "Document":
         return self.where(self.has_whole_tree())
 
-    def digest(self) -> str:
-        """Identifies the words, tags and trees, however the files were saved or split."""
+    def digest(self, names: Iterable[str] = DIGESTED) -> str:
+        """Identifies the trees and some columns, however the files were saved or split."""
         digest = hashlib.sha256(self.starts.tobytes() + self.heads.tobytes() + self.gaps.tobytes())
-        for column in map(self.column, (FORM, UPOS, FEATS, DEPREL, MULTIWORD)):
+        for column in map(self.column, names):
             digest.update(column.composed().encode() + column.indices.tobytes())
         return digest.hexdigest()
 
     def written(self) -> _core.Written:
         """As CoNLL-U, with a mark on each word that says which of its fields are guesses."""
-        assert self.page is not None
-        columns = {name: self.column(name) for name in self.guessed if name != HEAD}
+        names = [*self.guessed, *(() if self.page else (FORM, MULTIWORD, TOKEN_MISC))]
+        columns = {name: self.column(name) for name in names if name != HEAD}
         confidences = self.vectors.get(CONFIDENCE, np.zeros(0, dtype=np.float32))
-        return self.page.write(dict(self.guessed), columns, self.heads, confidences)
+        annotation = dict(self.guessed), columns, self.heads, confidences, self.comments or []
+        if self.page:
+            return self.page.write(*annotation)
+        return _core.write_words(self.starts, self.gaps, *annotation)
+
+    def _confidences(self) -> Floats:
+        return self.vectors.get(CONFIDENCE, np.zeros(self.word_count, dtype=np.float32))
 
     def _column_names(self) -> list[str]:
         return list(dict.fromkeys([*self.columns, *(_USUAL_COLUMNS if self.page else ())]))

@@ -19,6 +19,15 @@ from phylodep.files import StrPath
 log = logging.getLogger(__name__)
 
 
+def count_lines(text: str) -> int:
+    """How many line ends it has, which may be LF, CR LF or CR."""
+    return text.count("\n") + text.count("\r") - text.count("\r\n")
+
+
+def with_line_feeds(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
 class Problem(NamedTuple):
     """What is wrong at a line."""
 
@@ -48,16 +57,17 @@ STRICT = Leniency()
 
 @dataclass(frozen=True)
 class Source:
-    """A text, with the name that messages call it by."""
+    """A text as it was saved, line ends included, with the name that messages call it by."""
 
     name: str
     stream: TextIO
     leniency: Leniency = STRICT
     on_problem: Callable[[Problem], None] | None = None  # To collect them, and not stop at one.
+    is_one_block: bool = False  # It is in memory already, and its CoNLL-U is to make one document.
 
     @classmethod
     def from_text(cls, text: str, leniency: Leniency = STRICT, name: str = "<text>") -> Self:
-        return cls(name, io.StringIO(text, newline=None), leniency)
+        return cls(name, io.StringIO(text, newline=""), leniency)
 
     @classmethod
     @contextmanager
@@ -71,7 +81,7 @@ class Source:
                 gzip.open if Path(name).suffix.lower() == ".gz" else open, name
             )
         # Bad bytes are let through here, to be reported with their line.
-        with opener("rt", encoding="utf-8", errors="surrogateescape") as stream:
+        with opener("rt", encoding="utf-8", errors="surrogateescape", newline="") as stream:
             try:
                 yield cls(name, stream, leniency)
             except (EOFError, gzip.BadGzipFile, zlib.error) as error:
@@ -97,8 +107,10 @@ class Source:
         """Yields the text, so many characters at a time."""
         line = 1
         while block := self.stream.read(size):
+            if block.endswith("\r"):  # So that CR LF stays together.
+                block += self.stream.read(1)
             self.encoded(block, line)
-            line += block.count("\n")
+            line += count_lines(block)
             yield block
 
     def encoded(self, text: str, first_line: int) -> bytes:
@@ -106,5 +118,5 @@ class Source:
         try:
             return text.encode()
         except UnicodeEncodeError as error:
-            line = first_line + text.count("\n", 0, error.start)
+            line = first_line + count_lines(text[: error.start])
             raise self.refusal(line, "not UTF-8: save the file in that encoding") from None

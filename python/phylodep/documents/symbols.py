@@ -2,6 +2,9 @@
 
 FORM, LEMMA, UPOS, FEATS, HEAD, DEPREL = "form", "lemma", "upos", "feats", "head", "deprel"
 MULTIWORD = "multiword"  # The form of the multiword token that a word begins.
+XPOS = "xpos"
+TOKEN_MISC = "token_misc"  # What the token that a word begins has in MISC, besides SpaceAfter.
+CONFIDENCE = "confidence"  # Names the vector with the chance that each word's arc is right.
 
 ROOT = "root"
 

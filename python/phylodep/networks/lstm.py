@@ -1,11 +1,11 @@
 """A bidirectional LSTM over many sequences at once, with no padding."""
 
-import dynet as dy
 import numpy as np
 
 from phylodep.arrays import Indices, indices, positions, starts_of
-from phylodep.networks.parameters import Parameters
-from phylodep.store.weights import DIRECTIONS, GATES, LSTM_PARTS
+from phylodep.inputs.lstm import DIRECTIONS, GATES, LSTM_ARRAYS
+from phylodep.networks import dy
+from phylodep.networks.parameters import GraphWeights
 
 
 class Steps:
@@ -31,9 +31,9 @@ class Steps:
 
 class _Lstm:
     # Each gate has matrices of its own, as DyNet is slower at slicing than at smaller products.
-    def __init__(self, parameters: Parameters, name: str) -> None:
+    def __init__(self, weights: GraphWeights, name: str) -> None:
         self._input, self._recurrent, self._bias = (
-            parameters.blocks(f"{name}.{part}", GATES) for part in LSTM_PARTS
+            weights.blocks(f"{name}.{part}", GATES) for part in LSTM_ARRAYS
         )
 
     def __call__(self, inputs: dy.Expression, sources: list[int], steps: Steps) -> dy.Expression:
@@ -66,8 +66,8 @@ class _Lstm:
 
 
 class BiLstm:
-    def __init__(self, parameters: Parameters, name: str) -> None:
-        self._directions = [_Lstm(parameters, f"{name}.{direction}") for direction in DIRECTIONS]
+    def __init__(self, weights: GraphWeights, name: str) -> None:
+        self._directions = [_Lstm(weights, f"{name}.{direction}") for direction in DIRECTIONS]
 
     def states(self, inputs: dy.Expression, ways: tuple[Steps, Steps]) -> dy.Expression:
         """For each item of `inputs`, the forward state and then the backward one."""

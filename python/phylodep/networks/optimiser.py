@@ -1,42 +1,48 @@
 """One stage of gradient descent, with a trainer of its own."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
-from typing import TypeVar
+from collections.abc import Callable, Iterable
 
-import dynet as dy
 import numpy as np
 
-from phylodep.arrays import Weights
-from phylodep.networks.parameters import Parameters
+from phylodep.arrays import Indices, Weights
+from phylodep.networks import dy
+from phylodep.networks.parameters import GraphWeights
 
-Batch = TypeVar("Batch")
+# Adds to the weights' gradient that of some sentences' loss, and returns a measure of the loss.
+Backward = Callable[[Indices], float]
 
 # A new Adam takes full steps before it has seen the gradients' variance.
 _WARM_UP_STEPS = 10
 
 
-def seed_graph(seed: int) -> None:
-    dy.reset_random_seed(seed % (2**31 - 1) + 1)  # DyNet takes 0 for no seed.
-
-
 def descend(
-    parameters: Parameters,
-    backward: Callable[[Batch], float],
-    batches: Iterable[Batch],
-    optimiser: str,
-    rates: Sequence[float],
+    weights: Weights,
+    network: Callable[[GraphWeights], Backward],
+    steps: Iterable[tuple[Indices, float]],
+    seed: int,
+    optimiser: str = "adam",
 ) -> Weights | None:
-    """Takes a step for each batch and rate. Returns the new weights, or None if they diverged."""
+    """Returns the new weights, or None if they diverged.
+
+    Args:
+        weights: To start from.
+        network: Takes the weights that it needs into the graph.
+        steps: The sentences and the learning rate of each.
+        seed: For dropout.
+        optimiser: "adam" or "adadelta".
+    """
+    dy.reset_random_seed(seed % (2**31 - 1) + 1)  # DyNet takes 0 for no seed.
+    in_graph = GraphWeights(weights)
+    backward = network(in_graph)
     if optimiser == "adam":
-        trainer = dy.AdamTrainer(parameters.collection, beta_2=0.99)
-        warm_up = _WARM_UP_STEPS
+        trainer, warm_up = dy.AdamTrainer(in_graph.collection, beta_2=0.99), _WARM_UP_STEPS
     else:
-        trainer = dy.AdadeltaTrainer(parameters.collection)
-        warm_up = 1
-    for step, (batch, rate) in enumerate(zip(batches, rates, strict=True), start=1):
+        trainer, warm_up = dy.AdadeltaTrainer(in_graph.collection), 1
+    for step, (sentences, rate) in enumerate(steps, start=1):
         trainer.learning_rate = rate * min(1, step / warm_up)
-        if not math.isfinite(backward(batch)):
+        dy.renew_cg()
+        if not math.isfinite(backward(sentences)):
             return None
         try:
             trainer.update()
@@ -44,5 +50,5 @@ def descend(
             if "Magnitude of gradient is bad" not in str(error):
                 raise
             return None
-    weights = parameters.snapshot()
-    return weights if all(np.isfinite(array).all() for array in weights.values()) else None
+    trained = in_graph.snapshot()
+    return trained if all(np.isfinite(array).all() for array in trained.values()) else None

@@ -6,11 +6,11 @@ and one indexed [word, unit] that of a batch of vectors. So nothing is ever tran
 
 from collections.abc import Callable
 
-import dynet as dy
 import numpy as np
 
 from phylodep import _core
 from phylodep.arrays import Floats, Weights
+from phylodep.networks import dy
 
 
 def to_graph(rows: Floats) -> dy.Expression:
@@ -29,7 +29,7 @@ def with_gradient(expression: dy.Expression, gradient: Floats) -> dy.Expression:
     return dy.dot_product(flat, to_graph(gradient.reshape(1, -1)))
 
 
-class Parameters:
+class GraphWeights:
     """Hands weights to DyNet on request. Those never requested pass through unchanged."""
 
     def __init__(self, weights: Weights) -> None:

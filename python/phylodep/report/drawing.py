@@ -9,10 +9,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeGuard
 
+from phylodep.documents.document import Document
 from phylodep.documents.source import Leniency, Source
 from phylodep.errors import InputError
 from phylodep.files import StrPath
-from phylodep.outputs import Output
+from phylodep.outputs import Output, identities
 from phylodep.report.diagram import lay_out
 from phylodep.report.sentences import Sentence, read_sentences
 from phylodep.report.terminal import as_text
@@ -20,7 +21,7 @@ from phylodep.report.terminal import as_text
 if TYPE_CHECKING:
     from conllu import TokenList
 
-    Parses = StrPath | TokenList | Iterable[TokenList]
+    Parses = StrPath | Document | TokenList | Iterable[TokenList]
 
 log = logging.getLogger(__name__)
 
@@ -44,7 +45,7 @@ class Drawing:
         """As a page, a picture or text, by the name's ending."""
         templates = {".html": "parses_page.html", ".htm": "parses_page.html", ".svg": "parses.svg"}
         ending = Path(path).suffix.lower()
-        output = Output(path, self.files, force=force)
+        output = Output(path, identities(self.files), force=force)
         if ending not in (*templates, ".txt", ""):
             raise InputError(f"{path}: the name must end in .html, .svg or .txt")
         texts = self._render(templates[ending]) if ending in templates else [repr(self)]
@@ -59,7 +60,10 @@ class Drawing:
 def show(parses: "Parses", *, gold: "Parses | None" = None, first: int = 100) -> Drawing:
     """Draws sentences, with their doubtful arcs and their differences from `gold` marked.
 
-    Each is a file, CoNLL-U text or `conllu` sentences. Only the `first` are drawn, or with 0 all.
+    Args:
+        parses: A file, a `Document`, CoNLL-U text or `conllu` sentences.
+        gold: Any of the same, to compare with.
+        first: How many sentences to draw, or 0 for all.
     """
     if first < 0:
         raise InputError("first must not be negative")
@@ -84,8 +88,8 @@ def _is_file(parses: object) -> TypeGuard[StrPath]:
 def _open(parses: "Parses", stack: ExitStack) -> Source:
     if _is_file(parses):
         return stack.enter_context(Source.open(parses, _LENIENT))
-    if isinstance(parses, str):
-        return Source.from_text(parses, _LENIENT)
+    if isinstance(parses, str | Document):
+        return Source.from_text(str(parses), _LENIENT)
     assert isinstance(parses, Iterable)
     from phylodep.documents.token_lists import as_conllu
 

@@ -10,10 +10,8 @@ from phylodep.phylogeny.languages import language_names
 from phylodep.phylogeny.tree import Tree
 from phylodep.report.chart import Chart, Point
 from phylodep.report.markup import render
-from phylodep.store.manifest import Assessment, Errors, Manifest, Stage
-from phylodep.store.routing import Router
+from phylodep.store.manifest import Assessment, Errors, Manifest, Stage, Training
 
-_MEASURES = {"parser": "LAS", "tagger": "accuracy of tags and features", "tokeniser": "F1"}
 _CURVE_SIZE = (210, 130)
 
 
@@ -37,8 +35,10 @@ class Step(NamedTuple):
     gain: float
 
 
-def model_page(name: str, manifest: Manifest, scored: Mapping[str, Assessment]) -> str:
-    """`scored` takes the place of the manifest's own assessments, by node."""
+def model_page(
+    name: str, manifest: Manifest, measures: Mapping[str, str], scored: Mapping[str, Assessment]
+) -> str:
+    """`measures` names each component's score, and `scored` replaces the stored assessments."""
     assessments = scored or _assessments(manifest)
     in_order = [(node, assessments[node]) for node in _top_down(manifest) if node in assessments]
     errors = {_title(node): _by_mistakes([one]) for node, one in in_order}
@@ -47,7 +47,7 @@ def model_page(name: str, manifest: Manifest, scored: Mapping[str, Assessment]) 
         name=name,
         manifest=manifest,
         branches=_branches(manifest, assessments),
-        curves={(part, _MEASURES[part]): _curves(manifest, part) for part in manifest.recipe.parts},
+        curves={(part, measure): _curves(manifest, part) for part, measure in measures.items()},
         gains=[(_title(node), one, _steps(one)) for node, one in in_order],
         widest_gain=max([1, *map(_best_gain, assessments.values())]),
         all_errors=_by_mistakes(assessments.values()),
@@ -80,7 +80,7 @@ def _top_down(manifest: Manifest) -> dict[str, int]:
 
 
 def _branches(manifest: Manifest, assessments: Mapping[str, Assessment]) -> list[Branch]:
-    router, depths = Router(manifest), _top_down(manifest)
+    below, depths = manifest.treebanks_below(), _top_down(manifest)
     rows = {name: row for row, name in enumerate(depths)}
     parents = {node.parent for node in manifest.nodes.values()}
     all_words = sum(record.words for record in manifest.data.values())
@@ -88,9 +88,13 @@ def _branches(manifest: Manifest, assessments: Mapping[str, Assessment]) -> list
     for name, depth in depths.items():
         node, records = (
             manifest.nodes[name],
-            [manifest.data[c] for c in router.treebanks_below(name)],
+            [manifest.data[c] for c in below[name]],
         )
-        scores = [stage.score for stage in node.parts["parser"].history if stage.score is not None]
+        scores = [
+            stage.score
+            for stage in node.parts.get("parser", Training()).history
+            if stage.score is not None
+        ]
         score, basis = (max(scores), "dev sample") if scores else (None, "no dev set")
         if name in assessments:
             score, basis = [*assessments[name].las.values()][-1], assessments[name].source

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from phylodep.documents.source import Source
+from phylodep.documents.source import Source, with_line_feeds
 from phylodep.errors import InputError
 from phylodep.files import StrPath
 from phylodep.phylogeny.languages import language_of
@@ -70,7 +70,7 @@ def read_scores(path: StrPath) -> dict[str, float]:
 
 def _read_rows(path: StrPath) -> list[Row]:
     with Source.open(path) as source:
-        lines = "".join(source.blocks(1 << 20)).removeprefix("\ufeff").split("\n")
+        lines = with_line_feeds("".join(source.blocks(1 << 20))).removeprefix("\ufeff").split("\n")
     reader = csv.reader(lines, delimiter="," if Path(path).suffix.lower() == ".csv" else "\t")
     rows = []
     try:

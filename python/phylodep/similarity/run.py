@@ -1,10 +1,12 @@
 """`phylodep.select` and `phylodep.transfer_matrix`."""
 
+import inspect
 from collections.abc import Callable
 from concurrent.futures import Executor
 from pathlib import Path
-from typing import TypedDict, Unpack
+from typing import Any
 
+from phylodep.documents.source import Leniency
 from phylodep.errors import InputError
 from phylodep.files import StrPath
 from phylodep.phylogeny.languages import language_of
@@ -12,9 +14,8 @@ from phylodep.similarity.clusters import balanced, least_error, require_infomap,
 from phylodep.similarity.matrix import TransferMatrix
 from phylodep.similarity.selection import Selection, outputs_in
 from phylodep.similarity.transfer import languages_of, measure
-from phylodep.store.recipe import Recipe
 from phylodep.training.data import read_training_sets
-from phylodep.training.recipes import DELEXICALISED, choose_recipe
+from phylodep.training.recipes import DELEXICALISED, Recipe, components_of
 from phylodep.training.scheduler import Progress
 from phylodep.training.walk import checked_seed
 from phylodep.training.workers import open_workers
@@ -23,33 +24,33 @@ from phylodep.treebanks.discovery import Data, files_of, find_treebanks
 _CACHE = "phylodep-cache"
 
 
-class Options(TypedDict, total=False):
-    """As those of `phylodep.train`."""
-
-    recipe: Recipe
-    jobs: int | None
-    scheduler: str | None
-    executor: Executor | None
-    accept: bool
-    skip_bad: bool
-    progress: Callable[[Progress], None] | None
-
-
 def transfer_matrix(
-    data: Data, out: StrPath, *, seed: int = 0, **options: Unpack[Options]
+    data: Data,
+    out: StrPath,
+    *,
+    recipe: str | Recipe = DELEXICALISED,
+    seed: int = 0,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    executor: Executor | None = None,
+    accept: bool = False,
+    skip_bad: bool = False,
+    progress: Callable[[Progress], None] | None = None,
 ) -> TransferMatrix:
-    """Scores a delexicalised parser of each language on all. `out` keeps the work for next time."""
-    _check_names(options)
-    recipe, seed = choose_recipe(options.get("recipe", DELEXICALISED)), checked_seed(seed)
+    """Scores a delexicalised parser of each language on all. The options are those of `train`.
+
+    Args:
+        data: Treebanks in two or more languages.
+        out: A folder that keeps the work for next time.
+    """
+    parser, seed = components_of(recipe)["parser"], checked_seed(seed)
     _check_output(Path(out))
-    treebanks, skip_bad = find_treebanks(data), options.get("skip_bad", False)
-    sets = read_training_sets(
-        treebanks, keep_textless=True, skip_bad=skip_bad, accept=options.get("accept", False)
+    leniency = Leniency(accept=accept, skip_bad=skip_bad)
+    languages = languages_of(
+        read_training_sets(find_treebanks(data), leniency, keep_textless=True), seed
     )
-    languages = languages_of(sets, seed)
-    where = options.get("jobs"), options.get("scheduler"), options.get("executor")
-    with open_workers(*where) as workers:
-        return measure(languages, Path(out, _CACHE), recipe, seed, workers, options.get("progress"))
+    with open_workers(jobs, scheduler, executor) as workers:
+        return measure(languages, Path(out, _CACHE), parser, seed, workers, progress)
 
 
 def select(
@@ -59,13 +60,18 @@ def select(
     k: int | None = None,
     force: bool = False,
     seed: int = 0,
-    **options: Unpack[Options],
+    **options: Any,
 ) -> Selection:
-    """Picks representative languages, exactly `k` if that is given, and writes the results.
+    """Picks representative languages, and writes the results. The same call again resumes.
 
-    `data` is treebanks, or a matrix from any parser. The same call again resumes.
+    Args:
+        data: Treebanks, or a matrix from any parser.
+        out: The folder for the results.
+        k: Pick exactly so many.
+        force: Replace results that have been edited, or are not phylodep's.
+        options: Those of `transfer_matrix`.
     """
-    _check_names(options)
+    inspect.signature(transfer_matrix).bind(data, out, **options)  # Also where it is not called.
     require_infomap()
     if k is not None and k < 1:
         raise InputError("k must be at least 1")
@@ -86,11 +92,6 @@ def select(
     Path(out).mkdir(parents=True, exist_ok=True)
     selection.write(outputs)
     return selection
-
-
-def _check_names(options: Options) -> None:
-    for name in options.keys() - Options.__optional_keys__:
-        raise TypeError(f"unexpected keyword argument {name!r}")
 
 
 def _check_output(out: Path) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from phylodep.caching import cached
 from phylodep.files import StrPath
-from phylodep.outputs import Output
+from phylodep.outputs import Output, identities
 from phylodep.phylogeny.languages import expand_names, language_of
 from phylodep.phylogeny.newick import to_newick
 from phylodep.phylogeny.tree import Tree
@@ -103,4 +103,7 @@ def outputs_in(folder: StrPath, inputs: list[StrPath], *, force: bool) -> dict[s
     is_given = matrix.exists() and any(
         Path(one).exists() and matrix.samefile(one) for one in inputs
     )
-    return {name: Output(Path(folder, name), inputs, force=force) for name in FILES[is_given:]}
+    return {
+        name: Output(Path(folder, name), identities(inputs), force=force)
+        for name in FILES[is_given:]
+    }

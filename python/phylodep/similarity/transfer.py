@@ -6,26 +6,26 @@ from collections import defaultdict
 from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
+from typing import Any
 
 import msgspec
 import numpy as np
 
 from phylodep.arrays import indices
+from phylodep.components.component import Component, Request
 from phylodep.documents.column import Column
 from phylodep.documents.document import Document
 from phylodep.documents.scoring import score
-from phylodep.documents.symbols import DEPREL, UPOS, label_of
+from phylodep.documents.symbols import DEPREL, HEAD, UPOS, label_of
 from phylodep.errors import InputError
 from phylodep.files import atomic_write
-from phylodep.model.model import Model
 from phylodep.phylogeny.languages import language_of
 from phylodep.phylogeny.tree import Tree
+from phylodep.runtime.stored import StoredModel
 from phylodep.similarity.matrix import TransferMatrix
 from phylodep.store.folder import ModelFolder
-from phylodep.store.recipe import Recipe
-from phylodep.training.checkpoints import claim
+from phylodep.training.checkpoints import claim, jobs_of
 from phylodep.training.data import TrainingSet
-from phylodep.training.jobs import jobs_of
 from phylodep.training.plan import Plan
 from phylodep.training.scheduler import Progress, Scheduler
 from phylodep.training.walk import derive_seed
@@ -58,10 +58,16 @@ class Language:
         self.code = code
         self.train, self.dev = at_most(_TRAINING_SENTENCES, train), at_most(_SCORED_SENTENCES, dev)
 
-    def plan(self, recipe: Recipe, seed: int) -> Plan:
+    def plan(self, parser: Component[Any], seed: int) -> Plan:
         # The dev set is for the matrix, so training does not choose by it.
         data = TrainingSet(self.train, self.dev.take(indices([])), is_test_data=False)
-        return Plan({self.code: data}, Tree({self.code: None}), recipe, seed, independent=True)
+        return Plan(
+            {self.code: data},
+            Tree({self.code: None}),
+            {parser.name: parser},
+            seed,
+            independent=True,
+        )
 
 
 def languages_of(sets: dict[str, TrainingSet], seed: int) -> list[Language]:
@@ -77,13 +83,13 @@ def languages_of(sets: dict[str, TrainingSet], seed: int) -> list[Language]:
 def measure(
     languages: list[Language],
     cache: Path,
-    recipe: Recipe,
+    parser: Component[Any],
     seed: int,
     workers: Workers,
     progress: Callable[[Progress], None] | None,
 ) -> TransferMatrix:
     """Parsers and scores are kept under the digests of what made them, so none is made twice."""
-    plans = {language.code: language.plan(recipe, seed) for language in languages}
+    plans = {language.code: language.plan(parser, seed) for language in languages}
     folders = {
         code: ModelFolder(cache / hashlib.sha256(msgspec.json.encode(plan.manifest)).hexdigest())
         for code, plan in plans.items()
@@ -91,8 +97,8 @@ def measure(
     with ExitStack() as stack:
         jobs = []
         for code, plan in plans.items():
-            saved = stack.enter_context(claim(folders[code], plan.manifest))
-            jobs += jobs_of(plan, saved, [code], ["parser"])
+            stored = stack.enter_context(claim(folders[code], plan))
+            jobs += jobs_of(plan, stored, [code], ["parser"])
         Scheduler(jobs).run(workers, progress)
         dev_sets = {language.dev.digest(): language.dev for language in languages}
         rows = [_scores(folder, code, dev_sets) for code, folder in folders.items()]
@@ -110,10 +116,13 @@ def _scores(folder: ModelFolder, code: str, dev_sets: dict[str, Document]) -> di
         except msgspec.DecodeError:
             log.warning("%s is damaged, and is made again", path)
     if missing := [digest for digest in dev_sets if digest not in known]:
-        parser = Model(folder.path, "float32").pipeline(code).parser
+        parse, request = (
+            StoredModel(folder).part(code, "parser").predictor(),
+            Request(usable_cores()),
+        )
         for digest in missing:
             known[digest] = score(
-                dev_sets[digest], parser.parse(dev_sets[digest], usable_cores())
+                dev_sets[digest], parse(dev_sets[digest].without([HEAD, DEPREL]), request)
             ).uas
         with atomic_write(path) as stream:
             stream.write(msgspec.json.encode(known))

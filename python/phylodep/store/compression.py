@@ -2,36 +2,35 @@
 
 import math
 import zlib
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from phylodep.arrays import Floats, Weights, starts_of
-from phylodep.store.recipe import Part
-from phylodep.store.weights import Shapes
+from phylodep.store.parameters import Parameters, Shape
 
 Arrays = dict[str, NDArray[Any]]
 
 PACKED = {"steps": np.float32, "changed": np.uint8, "codes": np.uint8}
 
-# The step of a rounded change, as a share of the root's usual weight. Chosen on dev sets.
-_COARSENESS: dict[Part, float] = {"parser": 0.38, "tagger": 0.45, "tokeniser": 1.6}
-# Finer for the root, which every language needs, and for the few weights that feed the scores.
-_FINER_ROOT, _FINER_OUTPUT = 3, 6
-_OUTPUTS = ("projection.", "scorer.", "subtypes", "bias", "embedding.tags")
+# Steps are finer for the root, which every language needs, and for weights that feed the scores.
+_FINER_ROOT, _FINER_SENSITIVE = 3, 6
 # Rounding leans towards zero, which costs least to store.
 _ROUND_UP_FROM = 0.65
 _LARGEST_CODE = 127
 
 
-def steps_for(part: Part, root: Weights, *, is_root: bool) -> dict[str, float]:
-    """By the name of each array."""
+def steps_for(
+    root: Weights, parameters: Parameters, coarseness: float, *, is_root: bool
+) -> dict[str, float]:
+    """Of rounding, for each array. `coarseness` is a step's share of the root's usual weight."""
 
     def step(name: str) -> float:
         usual = max(0.1, math.sqrt(np.mean(np.square(root[name]))))
-        finer = _FINER_OUTPUT if any(output in name for output in _OUTPUTS) else 1
-        return _COARSENESS[part] * usual / finer / (_FINER_ROOT if is_root else 1)
+        finer = _FINER_SENSITIVE if parameters[name].is_sensitive else 1
+        return coarseness * usual / finer / (_FINER_ROOT if is_root else 1)
 
     return {name: step(name) for name in root}
 
@@ -47,7 +46,7 @@ def packed(change: Weights, steps: dict[str, float]) -> Arrays:
     }
 
 
-def unpacked(arrays: Arrays, shapes: Shapes) -> Weights:
+def unpacked(arrays: Arrays, shapes: Mapping[str, Shape]) -> Weights:
     """Raises ValueError or zlib.error if the arrays are not weights of these shapes."""
     names = sorted(shapes)
     starts = starts_of([math.prod(shapes[name]) for name in names])

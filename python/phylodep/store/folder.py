@@ -5,9 +5,9 @@ import os
 import re
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any, TypeVar
 
 import msgspec
 import numpy as np
@@ -15,33 +15,31 @@ import safetensors.numpy
 from numpy.typing import NDArray
 from safetensors import SafetensorError
 
-from phylodep.arrays import Weights
 from phylodep.errors import ModelError
 from phylodep.files import PARTIAL_NAME, StrPath, atomic_write
 from phylodep.store import manifest as manifest_format
-from phylodep.store.compression import PACKED, unpacked
-from phylodep.store.manifest import Manifest
-from phylodep.store.recipe import Part
-from phylodep.store.weights import Shapes, shapes
-from phylodep.tokeniser.multiwords import Expansions
+from phylodep.store.compression import Arrays
+from phylodep.store.manifest import VERSION, Manifest
+from phylodep.store.migration import upgraded
 
-_Word = Annotated[str, msgspec.Meta(pattern=r"\A\S+\Z")]
-_StoredExpansions = dict[str, dict[str, Annotated[list[_Word], msgspec.Meta(min_length=2)]]]
-
+TableType = TypeVar("TableType")
 
 BUNDLED = Path(__file__).parents[1] / "bundled"
 
 _LOCK = ".lock"
 _OWN_FILE = re.compile(rf"[0-9a-f]{{64}}\.safetensors|{PARTIAL_NAME.pattern}")
+_LARGEST_TABLE = 1 << 28  # Once it is inflated.
+_DAMAGE = (KeyError, TypeError, AttributeError, ValueError, RecursionError, msgspec.DecodeError)
 
 
 class ModelFolder:
-    """Arrays are written before the manifest that names them, so it is whole at every moment."""
+    """Files are written before the manifest that names them, so it is whole at every moment."""
 
     def __init__(self, path: StrPath | None) -> None:
         """None is the model that comes with phylodep."""
         self.path = BUNDLED if path is None else Path(path).absolute()
         self.manifest_path = self.path / "manifest.json"
+        self._unwritten: dict[str, bytes] = {}  # The tables of a model in an earlier format.
 
     def arrays_path(self, digest: str) -> Path:
         return self.path / f"{digest}.safetensors"
@@ -51,14 +49,22 @@ class ModelFolder:
         return [f"{self.path}/{name}" for name in names]
 
     def read_manifest(self) -> Manifest:
+        """In today's format, whichever the file has."""
         if not self.manifest_path.is_file():
             reason = "it has no manifest.json" if self.path.is_dir() else "there is no such folder"
             raise ModelError(f"{self.path} is not a phylodep model: {reason}")
-        return manifest_format.decode(self.manifest_path.read_bytes(), str(self.manifest_path))
-
-    def write_manifest(self, manifest: Manifest) -> None:
-        with atomic_write(self.manifest_path) as stream:
-            stream.write(manifest_format.encode(manifest))
+        try:
+            version, model = manifest_format.unwrap(
+                self.manifest_path.read_bytes(), str(self.manifest_path)
+            )
+            if version < VERSION:
+                return upgraded(model, self._read_old_json, self._keep_table)
+            manifest = msgspec.json.decode(model, type=Manifest)
+            manifest_format.check(manifest)
+        except _DAMAGE as error:
+            cause = f"is damaged, or not a phylodep model's: {error}"
+            raise ModelError(f"{self.manifest_path} {cause}") from None
+        return manifest
 
     def check_as_output(self) -> None:
         """Refuses a folder that holds anything but a model."""
@@ -72,7 +78,7 @@ class ModelFolder:
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Makes the folder, and keeps other writers out of it."""
-        from filelock import FileLock, Timeout
+        from filelock import FileLock, Timeout  # Only here, as it is slow to import.
 
         self.path.mkdir(parents=True, exist_ok=True)
         try:
@@ -85,13 +91,16 @@ class ModelFolder:
 
     def commit(self, manifest: Manifest) -> None:
         """Writes the manifest, then removes older weights and what a killed run left."""
-        self.write_manifest(manifest)
-        in_use = set(map(self.arrays_path, manifest.digests))
-        for path in self.path.iterdir():
-            if _OWN_FILE.fullmatch(path.name) and path not in in_use:
-                path.unlink()
+        digests = manifest.digests
+        for digest in digests & self._unwritten.keys():
+            self._write(self._unwritten.pop(digest))
+        with atomic_write(self.manifest_path) as stream:
+            stream.write(manifest_format.encode(manifest))
+        for entry in os.scandir(self.path):
+            if entry.name.partition(".")[0] not in digests and _OWN_FILE.fullmatch(entry.name):
+                Path(entry).unlink()
 
-    def copy_arrays(self, source: "ModelFolder", digests: Iterable[str]) -> None:
+    def copy_files(self, source: "ModelFolder", digests: Iterable[str]) -> None:
         for digest in digests:
             if not self.arrays_path(digest).exists():
                 self._write(source._read(digest, "some of its arrays"))
@@ -100,55 +109,31 @@ class ModelFolder:
         """Returns the digest that names them."""
         return self._write(safetensors.numpy.save(dict(arrays)))
 
-    def write_tables(
-        self,
-        manifest: Manifest,
-        hashes: Mapping[str, NDArray[np.uint64]],
-        expansions: Mapping[str, Expansions],
-    ) -> None:
-        """Writes those of the manifest's treebanks, and names them in it."""
-        content = msgspec.json.encode({k: v for k, v in expansions.items() if k in manifest.data})
-        manifest.expansions = self.write_arrays({"json": np.frombuffer(content, dtype=np.uint8)})
-        kept = {code: array for code, array in hashes.items() if code in manifest.data}
-        manifest.sentence_hashes = self.write_arrays(kept)
+    def read_arrays(self, digest: str | None, purpose: str) -> Arrays:
+        """`purpose` says in a message what the file is."""
+        content = self._read(digest, purpose)
+        try:
+            return safetensors.numpy.load(content)
+        except (SafetensorError, KeyError, ValueError) as error:
+            raise ModelError(f"{self.path} has damage in {purpose}: {error}") from None
 
-    def read_weights(self, manifest: Manifest, node: str, part: Part = "parser") -> Weights:
-        return self.read_mean(manifest, [node], part)
+    def write_table(self, table: object) -> str:
+        return self._write(_table_file(table))
 
-    def read_mean(self, manifest: Manifest, nodes: list[str], part: Part) -> Weights:
-        """The mean of some nodes' weights. A file that several of them share is read once."""
-        wanted = shapes(manifest.recipe.parts[part], manifest.vocabulary_of(nodes[-1]))
-        users: dict[str, list[str]] = {}
-        for node in nodes:
-            for digest in manifest.nodes[node].parts[part].files:
-                users.setdefault(digest, []).append(node)
-        total: Weights = {}
-        for digest, its_users in users.items():
-            purpose = f"the {part} weights of {its_users[0]}"
-            for name, array in self._read_weights(digest, wanted, purpose).items():
-                if len(its_users) > 1:
-                    array *= len(its_users)
-                total[name] = np.add(total[name], array, out=array) if name in total else array
-        if not total:
-            raise ModelError(f"{self.path} is incomplete: {nodes[-1]} has no {part} weights")
-        return (
-            total if len(nodes) == 1 else {k: v / np.float32(len(nodes)) for k, v in total.items()}
-        )
+    def read_table(self, digest: str | None, kind: type[TableType], purpose: str) -> TableType:
+        arrays = self.read_arrays(digest, purpose)
+        try:
+            content = zlib.decompressobj().decompress(arrays["table"].tobytes(), _LARGEST_TABLE)
+            return msgspec.json.decode(content, type=kind)
+        except (zlib.error, *_DAMAGE) as error:
+            raise ModelError(f"{self.path} has damage in {purpose}: {error}") from None
 
     def read_sentence_hashes(self, manifest: Manifest) -> dict[str, NDArray[np.uint64]]:
         """Of the training sentences, by treebank."""
-        hashes = self._read_arrays(manifest.sentence_hashes, "the hashes of its sentences")
+        hashes = self.read_arrays(manifest.sentence_hashes, "the hashes of its sentences")
         if any(array.dtype != np.uint64 or array.ndim != 1 for array in hashes.values()):
             raise ModelError(f"{self.path} is damaged: its sentence hashes are not hashes")
         return hashes
-
-    def read_expansions(self, manifest: Manifest) -> dict[str, Expansions]:
-        """Of multiword tokens, by treebank."""
-        arrays = self._read_arrays(manifest.expansions, "its multiword tokens")
-        try:
-            return msgspec.json.decode(arrays["json"].tobytes(), type=_StoredExpansions)
-        except (KeyError, msgspec.DecodeError, UnicodeError) as error:
-            raise ModelError(f"{self.path} has damaged multiword tokens: {error}") from None
 
     def _has_only_leftovers(self) -> bool:
         """Whether it is empty but for what a run left that was stopped before its manifest."""
@@ -156,24 +141,18 @@ class ModelFolder:
         # Arrays with no lock beside them are a copy of a model that has lost its manifest.
         return not names or (_LOCK in names and all(map(_OWN_FILE.fullmatch, names - {_LOCK})))
 
-    def _read_weights(self, digest: str, wanted: Shapes, purpose: str) -> Weights:
-        arrays = self._read_arrays(digest, purpose)
-        if {name: array.dtype for name, array in arrays.items()} == PACKED:
-            with suppress(ValueError, zlib.error):
-                return unpacked(arrays, wanted)
-        found = {name: array.shape for name, array in arrays.items() if array.dtype == np.float32}
-        if found != wanted:
-            raise ModelError(f"{self.path} is damaged: {purpose} do not fit its manifest")
-        return {name: arrays[name] for name in wanted}
+    def _read_old_json(self, digest: str) -> bytes:
+        msgspec.convert(digest, manifest_format.Digest)
+        return self.read_arrays(digest, "its multiword tokens")["json"].tobytes()
 
-    def _read_arrays(self, digest: str | None, purpose: str) -> dict[str, NDArray[Any]]:
-        content = self._read(digest, purpose)
-        try:
-            return safetensors.numpy.load(content)
-        except (SafetensorError, KeyError, ValueError) as error:
-            raise ModelError(f"{self.path} has damage in {purpose}: {error}") from None
+    def _keep_table(self, table: object) -> str:
+        content = _table_file(table)
+        self._unwritten[digest := hashlib.sha256(content).hexdigest()] = content
+        return digest
 
     def _read(self, digest: str | None, purpose: str) -> bytes:
+        if digest in self._unwritten:
+            return self._unwritten[digest]
         if digest is None or not (path := self.arrays_path(digest)).is_file():
             raise ModelError(f"{self.path} is incomplete: the file with {purpose} is missing")
         content = path.read_bytes()
@@ -186,3 +165,8 @@ class ModelFolder:
         with atomic_write(self.arrays_path(digest)) as stream:
             stream.write(content)
         return digest
+
+
+def _table_file(table: object) -> bytes:
+    deflated = zlib.compress(msgspec.json.encode(table))
+    return safetensors.numpy.save({"table": np.frombuffer(deflated, dtype=np.uint8)})

@@ -1,28 +1,28 @@
 """All that a stored model says of itself. docs/model-format.md describes the file."""
 
 import hashlib
-from typing import Annotated
+from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta, Struct
 
-from phylodep.documents.symbols import label_of
 from phylodep.errors import InputError, ModelError
 from phylodep.phylogeny.tree import Tree
-from phylodep.store.recipe import Part, Recipe
-from phylodep.store.vocabulary import ROOT, Vocabulary
 
 FORMAT = "phylodep-model"
-VERSION = 2  # It adds fields with defaults to version 1, whose files read as they are.
+VERSION = 3
 
 # A file of arrays is named by its SHA-256, so no name that a user chose ever becomes a path.
 Digest = Annotated[str, Meta(pattern=r"\A[0-9a-f]{64}\Z")]
-Count = Annotated[int, Meta(ge=1)]
 Natural = Annotated[int, Meta(ge=0)]
 Percentage = Annotated[float, Meta(ge=0, le=100)]
 
 
-class Stage(Struct, frozen=True, forbid_unknown_fields=True):
+class Record(Struct, forbid_unknown_fields=True, omit_defaults=True):
+    """Any part of a manifest."""
+
+
+class Stage(Record):
     """One round of training at a node. One that is not kept is the paper's reboot."""
 
     words: Natural
@@ -30,29 +30,38 @@ class Stage(Struct, frozen=True, forbid_unknown_fields=True):
     kept: bool
 
 
-class Training(Struct, forbid_unknown_fields=True):
-    """How far one part of one node has come."""
+class Training(Record):
+    """How far one component has come at one node, and the files that it has there.
+
+    Attributes:
+        weights: The best so far.
+        bases: In a packed model the weights are differences, to which these files are added.
+        rows: The inherited arrays, such as that of the characters: the root's, and then the rows
+            that each node on the way has changed. If this is empty, `weights` has them whole.
+        table: What the component counted in the node's data.
+    """
 
     history: list[Stage] = []
-    weights: Digest | None = None  # The best so far.
+    weights: Digest | None = None
     finished: bool = False
-    # In a packed model the weights are differences, to which these files are added.
     bases: list[Digest] = []
+    rows: list[Digest] = []
+    table: Digest | None = None
 
     @property
-    def files(self) -> list[str]:
+    def summands(self) -> list[str]:
         return [*self.bases, self.weights] if self.weights else []
 
 
-class Errors(Struct, frozen=True, array_like=True):
+class Errors(Record, array_like=True):
     """Of the words that have one relation."""
 
-    words: Count
+    words: Annotated[int, Meta(ge=1)]
     wrong_head: Natural
     wrong_label: Natural  # Under the right head.
 
 
-class Assessment(Struct, frozen=True, forbid_unknown_fields=True):
+class Assessment(Record):
     """How a language's parser did on sentences that it was not trained on, given their tags."""
 
     source: str
@@ -64,62 +73,75 @@ class Assessment(Struct, frozen=True, forbid_unknown_fields=True):
         return sum(errors.words for errors in self.errors.values())
 
 
-class Adaptation(Struct, frozen=True, forbid_unknown_fields=True):
+class Adaptation(Record):
     """Of a leaf that `adapt` made."""
 
     start: str  # The language or family whose weights it began with.
     replaced: bool  # Whether the language had a leaf before.
-    vocabulary: Vocabulary
+    vocabulary: dict[str, list[str]]  # Which it uses in place of the model's.
     las_from_words: tuple[Percentage, Percentage] | None  # With its own tags, before and after.
 
 
-class Node(Struct, forbid_unknown_fields=True):
+class Node(Record):
     """A node of the pruned tree, which has weights of its own."""
 
     parent: str | None
     stands_for: Annotated[list[str], Meta(min_length=1)]  # Nodes of the whole tree, top down.
-    relations: list[str]  # Whose subtypes it predicts. A family has none.
-    parts: dict[Part, Training]
+    parts: dict[str, Training]  # By component.
     assessment: Assessment | None = None
     adaptation: Adaptation | None = None
 
-    def has(self, part: Part) -> bool:
-        return part in self.parts and self.parts[part].finished
+    def has(self, component: str) -> bool:
+        return component in self.parts and self.parts[component].finished
 
 
-class TreebankRecord(Struct, frozen=True, forbid_unknown_fields=True):
+class TreebankRecord(Record):
     leaf: str
     sentences: Natural
     words: Natural
     dev_sentences: int
     trained_on_test: bool
-    digest: str
-    features: list[str]  # Which its tagger may predict.
-    scripts: list[str]  # Which its tokeniser has learned to split.
+    digest: str  # Of its words, tags and trees.
+    other_digests: dict[str, str] = {}  # Of each other column that was trained on.
     adapted: bool = False  # If so, it trained its leaf alone.
 
 
-class Manifest(Struct, forbid_unknown_fields=True):
-    recipe: Recipe
+class Manifest(Record):
+    recipes: dict[str, dict[str, Any]]  # By component.
     seed: int
     independent: bool
     tree: dict[str, str | None]
     data: dict[str, TreebankRecord]
-    vocabulary: Vocabulary
+    vocabulary: dict[str, list[str]]
     nodes: dict[str, Node]
     sentence_hashes: Digest | None = None
-    expansions: Digest | None = None
 
     @property
     def digests(self) -> set[str]:
         """Of all the files that it names."""
         parts = (part for node in self.nodes.values() for part in node.parts.values())
-        weights = (digest for part in parts for digest in part.files)
-        return set(filter(None, [self.sentence_hashes, self.expansions, *weights]))
+        files = (digest for part in parts for digest in (*part.summands, *part.rows, part.table))
+        return set(filter(None, [self.sentence_hashes, *files]))
 
-    def vocabulary_of(self, node: str) -> Vocabulary:
+    def vocabulary_of(self, node: str) -> dict[str, list[str]]:
         adaptation = self.nodes[node].adaptation
         return adaptation.vocabulary if adaptation else self.vocabulary
+
+    def path_to(self, node: str) -> list[str]:
+        """The nodes whose weights were handed down to this one, and itself."""
+        path = [node]
+        while (parent := self.nodes[path[0]].parent) is not None:
+            path.insert(0, parent)
+        return path
+
+    def treebanks_below(self) -> dict[str, list[str]]:
+        """For every node of the whole tree, those that it trains on, the smallest first."""
+        tree = Tree(self.tree)
+        below: dict[str, list[str]] = {node: [] for node in tree}
+        for code, record in sorted(self.data.items(), key=lambda pair: (pair[1].words, pair[0])):
+            for node in [record.leaf] if record.adapted else tree.lineage(record.leaf):
+                below[node].append(code)
+        return below
 
 
 class _Header(Struct):
@@ -134,68 +156,55 @@ class _File(_Header):
 
 def encode(manifest: Manifest) -> bytes:
     model = msgspec.json.encode(manifest)
-    file = _File(FORMAT, VERSION, _checksum(model), msgspec.Raw(model))
-    return msgspec.json.format(msgspec.json.encode(file), indent=1) + b"\n"
+    checksum = hashlib.sha256(model).hexdigest()
+    return msgspec.json.encode(_File(FORMAT, VERSION, checksum, msgspec.Raw(model))) + b"\n"
 
 
-def decode(content: bytes, source: str) -> Manifest:
-    try:
-        header = msgspec.json.decode(content, type=_Header)
-        if header.format != FORMAT:
-            raise ModelError(f"{source} is not the manifest of a phylodep model")
-        if header.version > VERSION:
-            raise ModelError(
-                f"{source} has format version {header.version}, and this phylodep reads up to "
-                f"{VERSION}: upgrade phylodep"
-            )
-        file = msgspec.json.decode(content, type=_File)
-        if file.version < 1 or file.checksum != _checksum(file.model):
-            raise ModelError(f"{source} has been altered: its checksum does not match")
-        manifest = msgspec.json.decode(file.model, type=Manifest)
-        _check(manifest)
-    except (msgspec.DecodeError, InputError, UnicodeError, RecursionError) as error:
-        raise ModelError(f"{source} is damaged, or not a phylodep model's: {error}") from None
-    return manifest
-
-
-def _checksum(model: bytes | msgspec.Raw) -> str:
+def unwrap(content: bytes, source: str) -> tuple[int, msgspec.Raw]:
+    """The format's version, and the model's JSON once its checksum has been checked."""
+    header = msgspec.json.decode(content, type=_Header)
+    if header.format != FORMAT:
+        raise ModelError(f"{source} is not the manifest of a phylodep model")
+    if header.version > VERSION:
+        raise ModelError(
+            f"{source} has format version {header.version}, and this phylodep reads up to "
+            f"{VERSION}: upgrade phylodep"
+        )
+    file = msgspec.json.decode(content, type=_File)
     # Of the compact form, which a change of line ends or indentation leaves alone.
-    return hashlib.sha256(msgspec.json.format(model, indent=-1)).hexdigest()
+    checksum = hashlib.sha256(msgspec.json.format(file.model, indent=-1)).hexdigest()
+    if file.version < 1 or file.checksum != checksum:
+        raise ModelError(f"{source} has been altered: its checksum does not match")
+    return file.version, file.model
 
 
-def _check(manifest: Manifest) -> None:
-    tree = Tree(manifest.tree)
-    ready: set[tuple[str | None, Part]] = {(None, part) for part in manifest.recipe.parts}
-    earlier: set[str | None] = {None}
+def check(manifest: Manifest) -> None:
+    """Raises InputError unless its nodes, treebanks and symbols fit together."""
+    tree, earlier = Tree(manifest.tree), dict[str, Node]()
     for name, node in manifest.nodes.items():
         if node.stands_for[-1] != name or not all(other in tree for other in node.stands_for):
             raise InputError(f"node {name!r} is not in the tree")
-        if node.parent not in earlier:
+        if node.parent is not None and node.parent not in earlier:
             raise InputError(f"node {name!r} does not come after its parent")
-        earlier.add(name)
-        if node.parts.keys() != manifest.recipe.parts.keys():
-            raise InputError(f"node {name!r} lacks the parts of its recipe")
-        for part in filter(node.has, node.parts):
-            if node.parts[part].weights is None or (node.parent, part) not in ready:
+        if not node.parts.keys() <= manifest.recipes.keys():
+            raise InputError(f"node {name!r} has a component with no recipe")
+        for component in filter(node.has, node.parts):
+            has_start = (
+                node.parent is None or node.adaptation or earlier[node.parent].has(component)
+            )
+            if node.parts[component].weights is None or not has_start:
                 raise InputError(f"node {name!r} lacks its weights or its parent")
-            ready.add((name, part))
         if node.adaptation:
-            _check_vocabulary(node.adaptation.vocabulary)
+            _check_symbols(node.adaptation.vocabulary)
+        earlier[name] = node
     if not all(record.leaf in tree for record in manifest.data.values()):
         raise InputError("a treebank is not in the tree")
-    _check_vocabulary(manifest.vocabulary)
+    _check_symbols(manifest.vocabulary)
 
 
-def _check_vocabulary(vocabulary: Vocabulary) -> None:
-    for symbols in (vocabulary.tags, vocabulary.features, vocabulary.characters):
-        if symbols[:1] != [""] or not all(symbols[1:]):
-            raise InputError("its lists of symbols must each start with the one empty string")
-    if vocabulary.labels[:1] != [ROOT] or len(vocabulary.labels) < 2:
-        raise InputError("it lacks labels")
-    if not set(map(label_of, vocabulary.relations)) <= set(vocabulary.labels):
-        raise InputError("a relation has no label")
-    if len(set(filter(None, vocabulary.relations))) < len(vocabulary.relations):
-        raise InputError("a relation is empty or listed twice")
-    written = "".join(vocabulary.tags + vocabulary.features + vocabulary.relations)
-    if any(blank in written for blank in "\t\r\n"):
-        raise InputError("a symbol would break a line of CoNLL-U")
+def _check_symbols(vocabulary: dict[str, list[str]]) -> None:
+    for name, symbols in vocabulary.items():
+        if "" in symbols[1:] or len(set(symbols)) < len(symbols):
+            raise InputError(f"one of its {name} is empty or listed twice")
+        if any(blank in "".join(symbols) for blank in "\t\r\n"):
+            raise InputError("a symbol would break a line of CoNLL-U")

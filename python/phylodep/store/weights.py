@@ -1,77 +1,87 @@
-"""The names and shapes of the weights. Matrices are indexed [input, output]."""
+"""Reads and writes the weights of one component at one node, which may share files with others."""
 
-from phylodep.characters import Kind
-from phylodep.store.recipe import Encoding, Network, Recipe, TaggerRecipe, TokeniserRecipe, Walk
-from phylodep.store.vocabulary import Vocabulary
-from phylodep.tokeniser.passage import BOUNDARIES
+import zlib
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
 
-Shapes = dict[str, tuple[int, ...]]
+import numpy as np
 
-DIRECTIONS = ("forward", "backward")
-LSTM_PARTS = ("input", "recurrent", "bias")
-GATES = 4  # Input, forget, output and candidate, one block of columns after another.
-SCORER_PARTS = ("scorer.root", "scorer.offsets", "scorer.labels", "scorer.bias")
-CLASS_PARTS = ("projection.classes", "classes.bias")
-
-
-def stacks(network: Encoding) -> list[list[str]]:
-    """The names of the sentence BiLSTMs: one stack for all the projections, or one for each."""
-    is_split = isinstance(network, Network) and not network.shared
-    roles = ["head", "dependent"] if is_split else ["context"]
-    return [[f"{role}.{layer}" for layer in range(network.layers)] for role in roles]
+from phylodep.arrays import Weights, indices
+from phylodep.errors import ModelError
+from phylodep.store.compression import PACKED, Arrays, unpacked
+from phylodep.store.folder import ModelFolder
+from phylodep.store.manifest import Training
+from phylodep.store.parameters import Parameters
 
 
-def projections(network: Encoding) -> list[str]:
-    """The names of the encoder's last matrices: a parser's two, or a tagger's one."""
-    is_parser = isinstance(network, Network)
-    return ["projection.head", "projection.dependent"] if is_parser else [CLASS_PARTS[0]]
+def write_weights(
+    folder: ModelFolder, weights: Weights, parameters: Parameters, inherited: Sequence[str] = ()
+) -> Training:
+    """Of an inherited array, it stores only the rows that differ from those in these files."""
+    tables = _inherited(parameters)
+    own = folder.write_arrays({name: weights[name] for name in parameters if name not in tables})
+    before, changes = _read_rows(folder, inherited, tables, "a parent's rows"), Arrays()
+    for name in tables:
+        changed = indices(np.flatnonzero((weights[name] != before[name]).any(axis=1)))
+        changes |= {name: weights[name][changed], f"{name}.rows": changed}
+    return Training(weights=own, rows=[*inherited, folder.write_arrays(changes)] if tables else [])
 
 
-def shapes(recipe: Walk, vocabulary: Vocabulary) -> Shapes:
-    """Of the part whose recipe this is."""
-    if isinstance(recipe, TokeniserRecipe):
-        return {"boundaries": (2**recipe.bits, BOUNDARIES)}
-    if isinstance(recipe, TaggerRecipe):
-        return _tagger(recipe, vocabulary)
-    assert isinstance(recipe, Recipe)
-    return _parser(recipe.network, vocabulary)
+def read_mean(
+    folder: ModelFolder, parts: Sequence[Training], parameters: Parameters, purpose: str
+) -> Weights:
+    """The mean of some nodes' weights. A file that several of them share is read once."""
+    if not all(part.weights for part in parts):
+        raise ModelError(f"{folder.path} is incomplete: {purpose} are missing")
+    tables, total = _inherited(parameters), Weights()
+
+    def add(weights: Weights, times: int) -> None:
+        for name, array in weights.items():
+            if times > 1:
+                array *= times
+            total[name] = np.add(total[name], array, out=array) if name in total else array
+
+    uses = Counter((digest, bool(part.rows)) for part in parts for digest in part.summands)
+    for (digest, has_rows), times in uses.items():
+        wanted = {
+            name: one for name, one in parameters.items() if not (has_rows and name in tables)
+        }
+        add(_read_file(folder, digest, wanted, purpose), times)
+    for part in parts:
+        if part.rows:
+            add(_read_rows(folder, part.rows, tables, purpose), 1)
+    return total if len(parts) == 1 else {k: v / np.float32(len(parts)) for k, v in total.items()}
 
 
-def _parser(network: Network, vocabulary: Vocabulary) -> Shapes:
-    hidden, labels = network.scorer_width, len(vocabulary.labels)
-    result = _encoder(network, len(vocabulary.tags), len(vocabulary.features), vocabulary)
-    result |= dict.fromkeys(projections(network), (2 * network.width, hidden))
-    scorer = [(hidden,), (2 * network.reach + 1, hidden), (hidden, labels), (labels,)]
-    result |= zip(SCORER_PARTS, scorer, strict=True)
-    result["subtypes"] = (len(vocabulary.relations), hidden + 1)  # Each row ends with its bias.
+def _inherited(parameters: Parameters) -> Parameters:
+    return {name: one for name, one in parameters.items() if one.is_inherited}
+
+
+def _read_file(folder: ModelFolder, digest: str, wanted: Parameters, purpose: str) -> Weights:
+    arrays = folder.read_arrays(digest, purpose)
+    shapes = {name: one.shape for name, one in wanted.items()}
+    if {name: array.dtype for name, array in arrays.items()} == PACKED:
+        with suppress(ValueError, zlib.error):
+            return unpacked(arrays, shapes)
+    if {name: array.shape for name, array in arrays.items() if array.dtype == np.float32} != shapes:
+        raise _misfit(folder, purpose)
+    return {name: arrays[name] for name in wanted}
+
+
+def _read_rows(
+    folder: ModelFolder, digests: Sequence[str], tables: Parameters, purpose: str
+) -> Weights:
+    result = {name: np.zeros(one.shape, dtype=np.float32) for name, one in tables.items()}
+    for digest in digests:
+        arrays = folder.read_arrays(digest, purpose)
+        try:
+            for name, table in result.items():
+                table[arrays[f"{name}.rows"]] = arrays[name]
+        except (KeyError, IndexError, ValueError):
+            raise _misfit(folder, purpose) from None
     return result
 
 
-def _tagger(recipe: TaggerRecipe, vocabulary: Vocabulary) -> Shapes:
-    classes = len(vocabulary.tags) + len(vocabulary.features)
-    result = _encoder(recipe.network, 1 + len(Kind) ** 2, 2**recipe.affix_bits, vocabulary)
-    result |= zip(CLASS_PARTS, [(2 * recipe.network.width, classes), (classes,)], strict=True)
-    return result
-
-
-def _encoder(network: Encoding, tags: int, features: int, vocabulary: Vocabulary) -> Shapes:
-    word_width = network.tag_size + network.feature_size + 2 * network.spelling_width
-    result: Shapes = {
-        "embedding.tags": (tags, network.tag_size),
-        "embedding.features": (features, network.feature_size),
-        "embedding.characters": (len(vocabulary.characters), network.character_size),
-    }
-    result |= _bilstm("spelling", network.character_size, network.spelling_width)
-    for stack in stacks(network):
-        for layer, name in enumerate(stack):
-            result |= _bilstm(name, 2 * network.width if layer else word_width, network.width)
-    return result
-
-
-def _bilstm(name: str, inputs: int, width: int) -> Shapes:
-    parts = [(inputs, GATES * width), (width, GATES * width), (GATES * width,)]
-    return {
-        f"{name}.{direction}.{part}": shape
-        for direction in DIRECTIONS
-        for part, shape in zip(LSTM_PARTS, parts, strict=True)
-    }
+def _misfit(folder: ModelFolder, purpose: str) -> ModelError:
+    return ModelError(f"{folder.path} is damaged: {purpose} do not fit its manifest")

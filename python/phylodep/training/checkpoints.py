@@ -1,91 +1,119 @@
 """A run's hold on its output folder. A checkpoint is the model, with some nodes unfinished."""
 
 import logging
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 
-import numpy as np
-from numpy.typing import NDArray
+from msgspec.structs import replace
 
-from phylodep.arrays import Weights
-from phylodep.documents.document import Document
-from phylodep.documents.recognition import hashes_of_texts
-from phylodep.documents.surface import Tokens
+from phylodep.components.component import Part
 from phylodep.errors import ModelError
+from phylodep.runtime.stored import StoredModel
 from phylodep.store.folder import ModelFolder
-from phylodep.store.manifest import Assessment, Manifest, Training
-from phylodep.store.recipe import Part
-from phylodep.tokeniser.multiwords import Expansions, learn_expansions
+from phylodep.store.manifest import Training, TreebankRecord
+from phylodep.store.weights import write_weights
+from phylodep.training.jobs import Job
+from phylodep.training.plan import Plan
 from phylodep.training.walk import Outcome
 
 log = logging.getLogger(__name__)
 
 
-class Checkpoints:
-    def __init__(self, folder: ModelFolder, manifest: Manifest) -> None:
-        self._folder = folder
-        self.manifest = manifest
+class NodeJob(Job):
+    """Starts from the node's parent, and saves itself into the model's folder."""
 
-    def weights(self, node: str, part: Part) -> Weights:
-        return self._folder.read_weights(self.manifest, node, part)
+    def __init__(
+        self,
+        plan: Plan,
+        stored: StoredModel,
+        node: str,
+        name: str,
+        parent: Job | None,
+        supports: Sequence[Job],
+    ) -> None:
+        super().__init__(plan.components[name], plan.curriculum(node, name), parent, supports)
+        self._plan, self._stored, self._name, self._parent = plan, stored, name, parent
 
-    def save(self, node: str, part: Part, outcome: Outcome, *, finished: bool) -> None:
-        digest = self._folder.write_arrays(outcome.weights)
-        self.manifest.nodes[node].parts[part] = Training(outcome.history, digest, finished)
-        if finished and not any(stage.kept for stage in outcome.history):
-            log.warning("%s diverged in every stage, and its %s is as it began", node, part)
-        self._folder.commit(self.manifest)
+    @property
+    def state(self) -> Training:
+        return self._stored.manifest.nodes[self.node].parts[self._name]
 
-    def save_tables(self, documents: Mapping[str, Document]) -> None:
-        hashes, expansions = {}, {}
-        for code, document in documents.items():
-            hashes[code], expansions[code] = tables_of(document)
-        self._folder.write_tables(self.manifest, hashes, expansions)
-        self._folder.commit(self.manifest)
+    def part(self) -> Part:
+        source = self if self.state.weights else self._parent
+        weights = self._stored.weights([source.node], self._name) if source else {}
+        table = self._plan.table(self.node, self._name)
+        return Part(self.component, self._stored.manifest.vocabulary, table, weights)
 
-    def save_assessment(self, node: str, assessment: Assessment) -> None:
-        self.manifest.nodes[node].assessment = assessment
-        self._folder.commit(self.manifest)
+    def save(self, outcome: Outcome, *, finished: bool) -> None:
+        folder, manifest = self._stored.folder, self._stored.manifest
+        inherited = self._parent.state.rows if self._parent else []
+        parameters = self.component.parameters(manifest.vocabulary)
+        training = write_weights(folder, outcome.weights, parameters, inherited)
+        training.history, training.finished = outcome.history, finished
+        training.table = folder.write_table(self._plan.table(self.node, self._name))
+        manifest.nodes[self.node].parts[self._name] = training
+        if finished and outcome.history and not any(stage.kept for stage in outcome.history):
+            log.warning(
+                "%s diverged in every stage, and its %s is as it began", self.node, self._name
+            )
+        folder.commit(manifest)
 
-    def start_from(self, nodes: list[str], part: Part, weights: Weights) -> None:
-        """Finishes some nodes with weights that were trained elsewhere."""
-        digest = self._folder.write_arrays(weights)
-        for node in nodes:
-            self.manifest.nodes[node].parts[part] = Training(weights=digest, finished=True)
-        self._folder.commit(self.manifest)
 
-
-def tables_of(document: Document) -> tuple[NDArray[np.uint64], Expansions]:
-    """What is counted from a training set, and not trained."""
-    return np.unique(hashes_of_texts(document)), learn_expansions(Tokens(document))
+def jobs_of(plan: Plan, stored: StoredModel, nodes: list[str], names: Collection[str]) -> list[Job]:
+    """`nodes` has ancestors first. In the result, each job comes after all that it waits for."""
+    jobs: dict[tuple[str | None, str], Job] = {}
+    for name, component in plan.components.items():
+        for node in nodes if name in names else []:
+            parent = jobs.get((plan.manifest.nodes[node].parent, name))
+            supports = [
+                jobs[node, one.name] for one in plan.components.values() if component.builds_on(one)
+            ]
+            jobs[node, name] = NodeJob(plan, stored, node, name, parent, supports)
+    return list(jobs.values())
 
 
 @contextmanager
-def claim(folder: ModelFolder, planned: Manifest) -> Iterator[Checkpoints]:
-    """Starts the planned model in the folder, or resumes it there."""
+def claim(folder: ModelFolder, plan: Plan) -> Iterator[StoredModel]:
+    """Starts the planned model in the folder, or resumes it there, with any component it lacks."""
     with folder.locked():
         if not folder.manifest_path.exists():
-            folder.write_manifest(planned)
-        stored = folder.read_manifest()
-        if differences := _differences(stored, planned):
+            folder.commit(plan.manifest)
+        stored, planned = StoredModel(folder), plan.manifest
+        if differences := _differences(stored, plan):
             raise ModelError(
                 f"{folder.path} holds a model trained with {' and '.join(differences)}. Resume it "
                 "with its own data and settings, choose another folder, or delete it."
             )
-        yield Checkpoints(folder, stored)
+        manifest = stored.manifest
+        manifest.recipes, manifest.data = planned.recipes, planned.data
+        # An earlier release may have numbered the symbols otherwise, and its weights go by that.
+        manifest.vocabulary = planned.vocabulary | manifest.vocabulary
+        for node in manifest.nodes.values():
+            node.parts = {name: node.parts.get(name, Training()) for name in planned.recipes}
+        yield StoredModel(folder, manifest)
 
 
-def _differences(stored: Manifest, planned: Manifest) -> list[str]:
-    codes = sorted(stored.data.keys() | planned.data.keys())
-    changed = [code for code in codes if stored.data.get(code) != planned.data.get(code)]
+def _differences(stored: StoredModel, plan: Plan) -> list[str]:
+    ours, theirs = plan.manifest, stored.manifest
+    codes = sorted(ours.data.keys() | theirs.data.keys())
+    changed = [code for code in codes if not _is_same(theirs.data.get(code), ours.data.get(code))]
     listed = ", ".join(changed[:5]) + (", ..." if changed[5:] else "")
-    same_symbols = stored.vocabulary == planned.vocabulary or stored.recipe != planned.recipe
+    recipes = {name: one.recipe for name, one in plan.components.items()}
     findings = {
         f"other data ({listed})": bool(changed),
-        "another recipe": stored.recipe != planned.recipe,
-        f"seed {stored.seed}": stored.seed != planned.seed,
-        f"independent={stored.independent}": stored.independent != planned.independent,
-        "another tree": not changed and list(stored.tree.items()) != list(planned.tree.items()),
-        "another vocabulary": not changed and not same_symbols,
+        "another recipe": any(
+            recipes.get(name) != one.recipe for name, one in stored.components.items()
+        ),
+        f"seed {theirs.seed}": theirs.seed != ours.seed,
+        f"independent={theirs.independent}": theirs.independent != ours.independent,
+        "another tree": not changed and list(theirs.tree.items()) != list(ours.tree.items()),
     }
     return [finding for finding, holds in findings.items() if holds]
+
+
+def _is_same(stored: TreebankRecord | None, planned: TreebankRecord | None) -> bool:
+    """The plan may have more columns, for the components that it adds."""
+    if stored is None or planned is None:
+        return False
+    shared = {name: planned.other_digests.get(name, "") for name in stored.other_digests}
+    return stored == replace(planned, other_digests=shared)

@@ -1,17 +1,21 @@
 """Reads and checks all the training data before a run starts."""
 
 import logging
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from phylodep._core import Arcs
-from phylodep.documents.document import Document
-from phylodep.documents.source import Leniency, Problem
+from phylodep.components.component import Component
+from phylodep.documents.document import DIGESTED, Document
+from phylodep.documents.recognition import Hashes, hashes_of_texts
+from phylodep.documents.source import Leniency, Problem, Source
 from phylodep.documents.symbols import FORM, HEAD
 from phylodep.errors import InputError
+from phylodep.store.manifest import TreebankRecord
 from phylodep.treebanks.annotation import read_annotation
 from phylodep.treebanks.discovery import Treebank
 
@@ -25,29 +29,64 @@ _TEXTLESS_SHARE = 0.9
 class TrainingSet:
     train: Document
     dev: Document
-    is_test_data: bool
+    is_test_data: bool = False
+    other_columns: Collection[str] = ()  # That are trained on, besides words, tags and trees.
+
+    def hashes(self) -> Hashes:
+        """Of the sentences that the parser learns from."""
+        return np.unique(hashes_of_texts(_with_arcs(self.train)))
+
+    def record(self, leaf: str) -> TreebankRecord:
+        sides = self.train, self.dev
+        return TreebankRecord(
+            leaf=leaf,
+            sentences=len(self.train),
+            words=self.train.word_count,
+            dev_sentences=len(self.dev),
+            trained_on_test=self.is_test_data,
+            digest="-".join(side.digest()[:32] for side in sides),
+            other_digests={
+                name: "-".join(side.digest([name])[:16] for side in sides)
+                for name in sorted(self.other_columns)
+            },
+        )
+
+
+def columns_of(components: Iterable[Component[Any]]) -> set[str]:
+    return {name for component in components for name in (*component.needs, *component.fills)}
 
 
 def read_training_sets(
     treebanks: list[Treebank],
+    leniency: Leniency,
     *,
+    columns: Collection[str] = (),
     train_on_test: Collection[str] = (),
     keep_textless: bool = False,
-    skip_bad: bool = False,
-    tags: bool = True,
+    needs_tags: bool = True,
     partial: bool = False,
-    accept: bool = False,
+    inspect: Callable[[Source, Document], None] = lambda source, document: None,
 ) -> dict[str, TrainingSet]:
-    """By code, for the treebanks that can be trained on. Each of the others is named in a note."""
+    """By code, for the treebanks that can be trained on. Each of the others is named in a note.
+
+    `columns` are those that the components read. `read_annotation` and `train` explain the rest.
+    """
     problems: list[Problem] = []
+    others = set(columns) - {HEAD, *DIGESTED}
+
+    def prepare(source: Source, document: Document) -> None:
+        document.load_columns(others)
+        inspect(source, document)
 
     def read(files: list[Path]) -> Document:
+        arcs = Arcs.PARTIAL if partial else Arcs.WHOLE
         return read_annotation(
             files,
-            Leniency(accept=accept),
-            arcs=Arcs.PARTIAL if partial else Arcs.WHOLE,
-            needs_tags=tags,
+            leniency,
+            arcs=arcs,
+            needs_tags=needs_tags,
             on_problem=problems.append,
+            inspect=prepare,
         )
 
     sets: dict[str, TrainingSet] = {}
@@ -60,20 +99,21 @@ def read_training_sets(
             continue
         known_problems = len(problems)
         train = read(files)
-        train = train.where(train.count(~train.is_missing(HEAD)) > 0)
+        if not partial:  # Then the tags of a sentence whose arcs are all guesses are no use either.
+            train = _with_arcs(train)
         if not len(train):
-            if len(problems) == known_problems or skip_bad:
+            if len(problems) == known_problems or leniency.skip_bad:
                 empty += files
-        elif _is_textless(train) and not keep_textless:
+        elif np.mean(train.is_missing(FORM)) > _TEXTLESS_SHARE and not keep_textless:
             log.warning(
                 "%s is left out, as nearly all its forms are '_' (--keep-textless trains on it)",
                 treebank.code,
             )
         else:
             dev = read(treebank.split("dev")).whole_trees()
-            sets[treebank.code] = TrainingSet(train, dev, is_test_data)
+            sets[treebank.code] = TrainingSet(train, dev, is_test_data, others)
 
-    _report(problems, skip_bad=skip_bad)
+    _report(problems, leniency)
     if empty:
         raise InputError("\n".join(f"{path}: no sentences to train on" for path in empty))
     if without_training:
@@ -83,15 +123,15 @@ def read_training_sets(
     return sets
 
 
-def _is_textless(document: Document) -> bool:
-    return bool(np.mean(document.column(FORM).is_blank()) > _TEXTLESS_SHARE)
+def _with_arcs(document: Document) -> Document:
+    return document.where(document.count(~document.is_missing(HEAD)) > 0)
 
 
-def _report(problems: list[Problem], *, skip_bad: bool) -> None:
+def _report(problems: list[Problem], leniency: Leniency) -> None:
     if not problems:
         return
     listing = "\n".join(map(str, problems))
     count = f"{len(problems)} bad sentence{'s' if len(problems) > 1 else ''}"
-    if not skip_bad:
+    if not leniency.skip_bad:
         raise InputError(f"{listing}\n{count}: mend or leave out with --skip-bad")
     log.warning("%s\n%s left out", listing, count)

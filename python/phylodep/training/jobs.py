@@ -1,14 +1,18 @@
-"""A job is one part of one node, from its first stage to its last."""
+"""A job is one component at one node, from its first stage to its last."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
-from phylodep.caching import cached
+from phylodep.arrays import Weights
+from phylodep.components.component import Component, Part, Request
+from phylodep.components.lesson import Lesson
+from phylodep.documents.document import Document
 from phylodep.store.manifest import Training
-from phylodep.store.recipe import Part
-from phylodep.training.checkpoints import Checkpoints
-from phylodep.training.plan import Plan
-from phylodep.training.walk import Outcome, Schedule, Task
+from phylodep.store.parameters import initial_weights
+from phylodep.training.curriculum import Curriculum
+from phylodep.training.walk import Outcome, Task
 
 # A task is what an interruption loses. This is about half a minute, or one stage if that is more.
 _TASK_SENTENCES = 24_000
@@ -16,61 +20,88 @@ _TASK_SENTENCES = 24_000
 _USUAL_STAGES = 20
 
 
-@dataclass(frozen=True, eq=False)
-class Job:
-    plan: Plan
-    checkpoints: Checkpoints
-    node: str
+@dataclass(frozen=True)
+class PartLearner:
+    """A component as the walk sees it. `supports` are the finished parts that it builds on."""
+
     part: Part
-    parent: "Job | None"
+    supports: Sequence[Part]
+
+    def initial_weights(self, seed: int) -> Weights:
+        return initial_weights(self.part.component.parameters(self.part.vocabulary), seed)
+
+    def train(self, weights: Weights, lesson: Lesson) -> Weights | None:
+        prepared = lesson._replace(train=self._with_vectors(lesson.train))
+        return self.part.component.train(replace(self.part, weights=weights), prepared)
+
+    def score(self, weights: Weights, document: Document) -> float:
+        return self.part.component.score(
+            replace(self.part, weights=weights), self._with_vectors(document)
+        )
+
+    def _with_vectors(self, document: Document) -> Document:
+        request = Request(vectors=self.part.component.needs_vectors)
+        for support in self.supports:
+            document = document.with_vectors(support.predictor()(document, request).vectors)
+        return document
+
+
+class Job(ABC):
+    """A subclass says where it starts from, and keeps what it has learned.
+
+    Args:
+        parent: The job whose weights it starts from, if one has to finish first.
+        supports: The jobs of the components that it builds on.
+    """
+
+    def __init__(
+        self,
+        component: Component[Any],
+        curriculum: Curriculum,
+        parent: "Job | None",
+        supports: Sequence["Job"],
+    ) -> None:
+        self.component, self.curriculum, self.node = component, curriculum, curriculum.node
+        self.supports = supports
+        self.waits_for = [*supports, parent] if parent else supports
 
     def __str__(self) -> str:
-        return f"the {self.part} of {self.node}"
-
-    @cached
-    def schedule(self) -> Schedule:
-        return self.plan.schedule(self.node, self.part)
+        return f"the {self.component.name} of {self.node}"
 
     @property
+    @abstractmethod
     def state(self) -> Training:
-        return self.checkpoints.manifest.nodes[self.node].parts[self.part]
+        """Its history, and whether it is finished."""
+
+    @abstractmethod
+    def part(self) -> Part:
+        """With the best weights so far, or those that it starts from, which may be none."""
+
+    @abstractmethod
+    def save(self, outcome: Outcome, *, finished: bool) -> None: ...
 
     @property
     def is_ready(self) -> bool:
-        return not self.state.finished and (self.parent is None or self.parent.state.finished)
+        return not self.state.finished and all(job.state.finished for job in self.waits_for)
 
     @property
     def sentences_left(self) -> int:
-        stages = self.schedule.stages
-        left = stages - len(self.state.history) if stages else _USUAL_STAGES
-        return left * self.schedule.stage_sentences
+        schedule = self.curriculum.schedule
+        left = schedule.stages - len(self.state.history) if schedule.stages else _USUAL_STAGES
+        return left * schedule.stage_sentences
 
     def next_task(self) -> Task:
-        schedule, history = self.schedule, self.state.history
+        schedule, history, part = self.curriculum.schedule, self.state.history, self.part()
         done = len(history)
         count = min(max(1, _TASK_SENTENCES // schedule.stage_sentences), _USUAL_STAGES)
-        stages = range(done, min(done + count, schedule.stages or done + count))
-        source = self if done else self.parent
-        return Task(
-            self.plan.learner(self.node, self.part),
-            schedule,
-            None if source is None else self.checkpoints.weights(source.node, self.part),
-            history,
-            self.plan.lessons(self.node, self.part, stages),
+        lessons = self.curriculum.lessons(
+            range(done, min(done + count, schedule.stages or done + count))
         )
+        learner = PartLearner(replace(part, weights={}), [job.part() for job in self.supports])
+        return Task(learner, schedule, part.weights or None, history, lessons)
 
-    def save(self, outcome: Outcome) -> None:
-        finished = self.schedule.is_over(outcome.history)
-        self.checkpoints.save(self.node, self.part, outcome, finished=finished)
-
-
-def jobs_of(
-    plan: Plan, checkpoints: Checkpoints, nodes: list[str], parts: Iterable[Part]
-) -> list[Job]:
-    """`nodes` has ancestors first, and so has the result."""
-    jobs: dict[tuple[str | None, Part], Job] = {}
-    for part in parts:
-        for node in nodes:
-            parent = jobs.get((plan.manifest.nodes[node].parent, part))
-            jobs[node, part] = Job(plan, checkpoints, node, part, parent)
-    return list(jobs.values())
+    def finish_untrained(self) -> None:
+        """For one with no examples, such as the lemmatiser of a treebank with no lemmas."""
+        part = self.part()
+        weights = part.weights or PartLearner(part, []).initial_weights(self.curriculum.seed)
+        self.save(Outcome(weights, [], 0), finished=True)

@@ -1,29 +1,22 @@
-"""Decides which nodes a run has, and what each stage of each is given."""
+"""Decides which nodes a run has, and what each component is given at each."""
 
 from collections import Counter
-from collections.abc import Iterable
-from functools import partial
+from collections.abc import Iterable, Mapping
+from typing import Any
 
-import numpy as np
+import msgspec
 
-from phylodep.documents.document import Document
-from phylodep.documents.symbols import FEATS, features_of
+from phylodep.components.component import Component
 from phylodep.errors import InputError
 from phylodep.phylogeny.languages import NodeFinder, is_language
-from phylodep.phylogeny.sampler import TreeSampler
 from phylodep.phylogeny.tree import Tree
-from phylodep.store.manifest import Manifest, Node, Training, TreebankRecord
-from phylodep.store.recipe import Part, Recipe, TaggerRecipe, TokeniserRecipe
-from phylodep.store.vocabulary import Vocabulary, relations_of
-from phylodep.tokeniser.boundaries import scripts_taught_by
+from phylodep.store.manifest import Manifest, Node, Training
+from phylodep.store.parameters import merged
+from phylodep.training.curriculum import Curriculum
 from phylodep.training.data import TrainingSet
-from phylodep.training.learners.parser import ParserLearner
-from phylodep.training.learners.tagger import TaggerLearner
-from phylodep.training.learners.tokeniser import TokeniserLearner
-from phylodep.training.walk import Learner, Lesson, Schedule, derive_seed
 
 
-def place(tree: Tree, codes: Iterable[str]) -> dict[str, str]:
+def places_of(tree: Tree, codes: Iterable[str]) -> dict[str, str]:
     """The node of each treebank. All those that have none are named at once."""
     finder = NodeFinder(tree)
     places = {code: finder.get(code) for code in codes}
@@ -35,7 +28,7 @@ def place(tree: Tree, codes: Iterable[str]) -> dict[str, str]:
 
 def _give_leaves(tree: Tree, codes: Iterable[str]) -> tuple[Tree, dict[str, str]]:
     """Adds a leaf for each treebank that does not have one to itself."""
-    places = place(tree, codes)
+    places = places_of(tree, codes)
     sharing = Counter(places.values())
     parents, leaves = dict(tree.parents), {}
     for code, node in places.items():
@@ -50,29 +43,47 @@ def _give_leaves(tree: Tree, codes: Iterable[str]) -> tuple[Tree, dict[str, str]
 
 
 class Plan:
+    """A component that no treebank has examples for is left out, with any that builds on it."""
+
     def __init__(
         self,
         sets: dict[str, TrainingSet],
         tree: Tree,
-        recipe: Recipe,
+        components: Mapping[str, Component[Any]],
         seed: int,
         independent: bool = False,
-        inherited: Vocabulary | None = None,
     ) -> None:
-        """With an `inherited` vocabulary the inner nodes come trained, so none are merged."""
-        self._tree, leaves = _give_leaves(tree, sets)
-        self._sets = {leaves[code]: data for code, data in sets.items()}
-        self._pruned = self._tree.pruned(self._sets)
-        self._recipe, self._seed = recipe, seed
+        self.sets, self._seed = sets, seed
+        self._tree, self._leaves = _give_leaves(tree, sets)
+        self._pruned = self._tree.pruned(self._leaves.values())
+        self._examples = {
+            name: {code: one.examples(data.train) for code, data in sets.items()}
+            for name, one in components.items()
+        }
+        idle = [
+            one
+            for name, one in components.items()
+            if not any(map(len, self._examples[name].values()))
+        ]
+        self.components = {
+            name: one
+            for name, one in components.items()
+            if one not in idle and not any(map(one.builds_on, idle))
+        }
+        self._counted: dict[tuple[str, str], Any] = {}
+        documents = [data.train for data in sets.values()]
         self.manifest = Manifest(
-            recipe=recipe,
+            recipes={
+                name: msgspec.to_builtins(one.recipe) for name, one in self.components.items()
+            },
             seed=seed,
             independent=independent,
             tree=self._tree.parents,
-            data={code: _record(leaves[code], data) for code, data in sets.items()},
-            vocabulary=inherited or Vocabulary.of(data.train for data in sets.values()),
-            nodes=self._nodes(independent, inherited is not None),
+            data={code: data.record(self._leaves[code]) for code, data in sets.items()},
+            vocabulary=merged([one.symbols(documents) for one in self.components.values()]),
+            nodes=self._nodes(independent),
         )
+        self._below = self.manifest.treebanks_below()
 
     def nodes_for(self, only: Iterable[str] | None) -> list[str]:
         """The nodes on the paths to some languages, ancestors first. A family means all of it."""
@@ -90,96 +101,33 @@ class Plan:
             wanted |= found
         return [node for node in nodes if node in wanted]
 
-    def learner(self, node: str, part: Part) -> Learner:
-        recipe, vocabulary = self._recipe.parts[part], self.manifest.vocabulary
-        if isinstance(recipe, TokeniserRecipe):
-            return TokeniserLearner(recipe)
-        if isinstance(recipe, TaggerRecipe):
-            leaves = self._pruned.leaves(node)
-            records = [record for record in self.manifest.data.values() if record.leaf in leaves]
-            return TaggerLearner(recipe, vocabulary, {f for r in records for f in r.features})
-        return ParserLearner(self._recipe, vocabulary, self.manifest.nodes[node].relations)
-
-    def schedule(self, node: str, part: Part) -> Schedule:
-        sentences = sum(len(self._sets[leaf].train) for leaf in self._pruned.leaves(node))
+    def curriculum(self, node: str, name: str) -> Curriculum:
+        component, codes = self.components[name], self._below[node]
+        train = {self._leaves[code]: self._examples[name][code] for code in codes}
+        dev = {self._leaves[code]: component.examples(self.sets[code].dev) for code in codes}
         is_root = self.manifest.nodes[node].parent is None
-        recipe = self._recipe.parts[part]
-        return Schedule.of(recipe, sentences, is_root=is_root, is_leaf=node in self._sets)
+        return Curriculum(component.recipe, self._pruned, node, train, dev, self._seed, is_root)
 
-    def lessons(self, node: str, part: Part, stages: range) -> list[Lesson]:
-        schedule, recipe = self.schedule(node, part), self._recipe.parts[part]
-        below = {leaf: self._sets[leaf] for leaf in self._pruned.leaves(node)}
-        train = {leaf: data.train for leaf, data in below.items()}
-        dev = {
-            leaf: data.train if recipe.validate_on_train and not len(data.dev) else data.dev
-            for leaf, data in below.items()
-        }
-
-        draw = partial(self._sample, node, recipe.sampling)
-
-        def dev_sample(stage: int) -> Document | None:
-            seed = derive_seed(self._seed, node, "dev", stage)
-            return draw(dev, recipe.dev_sentences, seed, repeats=not recipe.fixed_dev)
-
-        fixed_dev = dev_sample(0) if recipe.fixed_dev else None
-        lessons = []
-        for stage in stages:
-            seed = derive_seed(self._seed, node, stage)
-            sample = draw(train, schedule.stage_sentences, seed, repeats=True)
-            assert sample is not None
-            validation = fixed_dev if recipe.fixed_dev else dev_sample(stage)
-            lessons.append(Lesson(seed, sample, validation, schedule.rates(stage)))
-        return lessons
-
-    def _sample(
-        self,
-        node: str,
-        scheme: str,
-        documents: dict[str, Document],
-        count: int,
-        seed: int,
-        *,
-        repeats: bool,
-    ) -> Document | None:
-        sizes = {leaf: len(document) for leaf, document in documents.items()}
-        if not any(sizes.values()):
-            return None
-        sampler = TreeSampler(self._pruned, sizes, seed, scheme)
-        return Document.join(
-            [
-                documents[leaf].take(sentences if repeats else np.unique(sentences))
-                for leaf, sentences in sampler.draw_by_language(node, count).items()
-            ]
+    def table(self, node: str, name: str) -> Any:
+        """What a component counts in the treebanks below a node. Each is counted once."""
+        component = self.components[name]
+        for code in self._below[node]:
+            if (code, name) not in self._counted:
+                self._counted[code, name] = component.count(self._examples[name][code])
+        tables = [self._counted[code, name] for code in self._below[node]]
+        return component.merge(
+            tables, is_language=is_language(node) or not self._pruned.children[node]
         )
 
-    def _nodes(self, independent: bool, is_inherited: bool) -> dict[str, Node]:
-        singles: Iterable[str] = self._sets if independent else self._pruned if is_inherited else []
-        chains = [[node] for node in singles] or self._pruned.chains()
+    def _nodes(self, independent: bool) -> dict[str, Node]:
+        chains = (
+            [[leaf] for leaf in self._leaves.values()] if independent else self._pruned.chains()
+        )
         return {
             chain[-1]: Node(
                 parent=None if independent else self._pruned.parents[chain[0]],
                 stands_for=chain,
-                relations=self._relations(chain[-1]),
-                parts={part: Training() for part in self._recipe.parts},
+                parts={name: Training() for name in self.components},
             )
             for chain in chains
         }
-
-    def _relations(self, node: str) -> list[str]:
-        if node not in self._sets and not is_language(node):
-            return []
-        documents = [self._sets[leaf].train for leaf in self._pruned.leaves(node)]
-        return sorted({name for document in documents for name in relations_of(document)})
-
-
-def _record(leaf: str, data: TrainingSet) -> TreebankRecord:
-    return TreebankRecord(
-        leaf=leaf,
-        sentences=len(data.train),
-        words=data.train.word_count,
-        dev_sentences=len(data.dev),
-        trained_on_test=data.is_test_data,
-        digest=f"{data.train.digest()[:32]}-{data.dev.digest()[:32]}",
-        features=sorted(set().union(*map(features_of, data.train.column(FEATS).values))),
-        scripts=scripts_taught_by(data.train),
-    )

@@ -1,4 +1,4 @@
-"""Runs jobs, each once its parent is done, longest remaining path first."""
+"""Runs jobs, each once those that it waits for are done, longest remaining path first."""
 
 import logging
 from collections import Counter
@@ -7,7 +7,6 @@ from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
 from typing import NamedTuple
 
 from phylodep.errors import TrainingError
-from phylodep.store.recipe import Part
 from phylodep.training.jobs import Job
 from phylodep.training.walk import Outcome, best_score
 from phylodep.training.workers import Workers
@@ -20,10 +19,11 @@ _POLL_SECONDS = 5
 
 
 class Progress(NamedTuple):
-    """The state of a run after a task. A job is one part of one node."""
+    """The state of a run after a task. A job is one component at one node."""
 
     node: str
-    part: Part
+    part: str  # The component.
+    measure: str  # What its `dev_score` is.
     stage: int
     stages: int | None
     dev_score: float | None
@@ -34,7 +34,7 @@ class Progress(NamedTuple):
 
 class Scheduler:
     def __init__(self, jobs: list[Job]) -> None:
-        """`jobs` has ancestors first."""
+        """Each job comes after all that it waits for."""
         self._jobs = jobs
         self._failures: Counter[Job] = Counter()
 
@@ -42,13 +42,16 @@ class Scheduler:
         running: dict[Future[Outcome], Job] = {}
         try:
             while ready := self._ready():
+                if idle := next((job for job in ready if not job.curriculum.sentences), None):
+                    idle.finish_untrained()
+                    continue
                 waiting = [job for job in ready if job not in running.values()]
                 for job in waiting[: max(0, workers.capacity() - len(running))]:
                     running[workers.submit(job.next_task())] = job
                 for future in wait(running, _POLL_SECONDS, FIRST_COMPLETED).done:
                     job = running.pop(future)
                     if outcome := self._outcome(job, future):
-                        job.save(outcome)
+                        job.save(outcome, finished=job.curriculum.schedule.is_over(outcome.history))
                         if report:
                             report(self._progress(job, outcome))
         finally:
@@ -56,12 +59,13 @@ class Scheduler:
                 future.cancel()
 
     def _ready(self) -> list[Job]:
-        """The unfinished jobs whose parents are finished, most urgent first."""
-        below: Counter[Job | None] = Counter()
+        """The unfinished jobs that need wait no longer, most urgent first."""
+        below: Counter[Job] = Counter()
         path = {}
         for job in reversed(self._jobs):
             path[job] = job.sentences_left + below[job]
-            below[job.parent] = max(below[job.parent], path[job])
+            for earlier in job.waits_for:
+                below[earlier] = max(below[earlier], path[job])
         return sorted((job for job in self._jobs if job.is_ready), key=lambda job: -path[job])
 
     def _outcome(self, job: Job, future: Future[Outcome]) -> Outcome | None:
@@ -82,9 +86,10 @@ class Scheduler:
     def _progress(self, job: Job, outcome: Outcome) -> Progress:
         return Progress(
             node=job.node,
-            part=job.part,
+            part=job.component.name,
+            measure=job.component.measure,
             stage=len(outcome.history),
-            stages=job.schedule.stages,
+            stages=job.curriculum.schedule.stages,
             dev_score=best_score(outcome.history),
             words_per_second=outcome.words_per_second,
             finished_jobs=sum(other.state.finished for other in self._jobs),

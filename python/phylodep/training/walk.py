@@ -15,10 +15,11 @@ from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from phylodep.arrays import Weights
+from phylodep.components.lesson import Lesson
+from phylodep.components.recipe import Walk
 from phylodep.documents.document import Document
 from phylodep.errors import InputError
 from phylodep.store.manifest import Stage
-from phylodep.store.recipe import Walk
 
 
 def checked_seed(seed: int) -> int:
@@ -29,15 +30,6 @@ def checked_seed(seed: int) -> int:
 
 def derive_seed(*parts: int | str) -> int:
     return int.from_bytes(hashlib.sha256(ascii(parts).encode()).digest()[:8])
-
-
-class Lesson(NamedTuple):
-    """What one stage is given."""
-
-    seed: int
-    train: Document
-    dev: Document | None
-    rates: tuple[float, float]  # At its start and its end.
 
 
 class Learner(Protocol):

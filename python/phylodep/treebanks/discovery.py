@@ -3,16 +3,15 @@
 import logging
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from phylodep.errors import InputError
-from phylodep.files import StrPath
+from phylodep.files import Paths, listed
 
 log = logging.getLogger(__name__)
 
-Paths = StrPath | Iterable[StrPath]
 Data = Paths | Mapping[str, Paths]
 
 _CONLLU = re.compile(r"(?P<stem>[^.].*)\.conllu(\.gz)?", re.IGNORECASE)
@@ -42,7 +41,7 @@ def find_treebanks(data: Data) -> list[Treebank]:
     seen: set[tuple[str, Path]] = set()
     groups = data.items() if isinstance(data, Mapping) else [(None, data)]
     for language, paths in groups:
-        for given in map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths):
+        for given in map(Path, listed(paths)):
             for path in _files_in(given):
                 code, split = _code_and_split(path)
                 code = language or code

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from phylodep.errors import InputError, ModelError
 from phylodep.phylogeny.languages import NodeFinder, is_language
 from phylodep.phylogeny.tree import Tree
+from phylodep.runtime.stored import StoredModel
 from phylodep.store.folder import ModelFolder
 from phylodep.store.manifest import Manifest, Node, TreebankRecord
 
@@ -72,17 +73,16 @@ def grafted(
     return manifest, code
 
 
-def check_replaceable(out: ModelFolder, source: ModelFolder, leaf: str) -> None:
+def check_replaceable(out: ModelFolder, source: StoredModel, leaf: str) -> None:
     """An output is replaced only if all that it would lose is an earlier try at this leaf."""
     if not out.manifest_path.exists():
         return
-    if out.path.samefile(source.path):
+    if out.path.samefile(source.folder.path):
         raise ModelError(f"{out.path} is the model to adapt, which stays as it is: name another")
-    present, kept = out.read_manifest(), source.read_manifest().digests
-    if leaf in present.nodes and present.nodes[leaf].adaptation:
-        del present.nodes[leaf]
-        present.sentence_hashes = present.expansions = None
-        if present.digests <= kept:
+    nodes = out.read_manifest().nodes
+    if leaf in nodes and nodes.pop(leaf).adaptation:
+        weights = {part.weights for node in nodes.values() for part in node.parts.values()}
+        if weights <= {None, *source.manifest.digests}:
             return
     raise ModelError(
         f"{out.path} holds a model with more than an earlier try at {leaf}, which would be lost: "

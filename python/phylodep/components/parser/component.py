@@ -1,0 +1,128 @@
+"""What the parser is to the rest of phylodep."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from phylodep._core import Precision
+from phylodep.arrays import Floats, Weights
+from phylodep.components.component import Component, Extension, Part, Predictor, Request, Table
+from phylodep.components.lesson import Lesson
+from phylodep.components.parser.predictor import PROBABILITY, SCORER_ARRAYS, ParserPredictor
+from phylodep.components.parser.recipe import DEFAULT_PARSER, ParserRecipe
+from phylodep.components.parser.relations import Relations, relations_in
+from phylodep.components.registry import input_from
+from phylodep.documents.column import BLANK
+from phylodep.documents.document import Document
+from phylodep.documents.scoring import score
+from phylodep.documents.symbols import CONFIDENCE, DEPREL, HEAD, UD_LABELS, label_of
+from phylodep.inputs.encoder import EncoderPlan
+from phylodep.inputs.spelling import Spelling
+from phylodep.inputs.tags import Features, Tags
+from phylodep.store.parameters import Parameter, Parameters, Vocabulary, by_fan_in
+
+
+class ParserTable(Table, frozen=True, kw_only=True):
+    relations: list[str]  # Whose subtypes it predicts. A family has none.
+
+
+class Parser(Component[ParserRecipe]):
+    name = "parser"
+    default_recipe = DEFAULT_PARSER
+    table_type = ParserTable
+    fills = (HEAD, DEPREL)
+    hands_on = (PROBABILITY, CONFIDENCE)
+    measure = "LAS"
+    coarseness = 0.38
+
+    def __init__(self, recipe: ParserRecipe) -> None:
+        super().__init__(recipe)
+        network, noise = recipe.network, recipe.noise
+        self.inputs = [
+            Tags(width=network.tag_size, hidden=noise.tags, merged=noise.merged_tags),
+            Features(
+                width=network.feature_size, hidden=noise.bundles, all_hidden=noise.all_bundles
+            ),
+            Spelling(
+                width=network.character_size,
+                lstm_width=network.spelling_width,
+                hidden=noise.forms,
+                all_hidden=noise.all_forms,
+            ),
+            *map(input_from, network.more_inputs),
+        ]
+
+    @property
+    def encoder(self) -> EncoderPlan:
+        network = self.recipe.network
+        outputs = dict.fromkeys(["head", "dependent"], network.scorer_width)
+        return EncoderPlan(self.inputs, outputs, network.layers, network.width, network.shared)
+
+    def symbols(self, documents: Sequence[Document]) -> Vocabulary:
+        return super().symbols(documents) | relations_in(documents)
+
+    def parameters(self, vocabulary: Vocabulary) -> Parameters:
+        relations, network = Relations(vocabulary), self.recipe.network
+        width, labels = network.scorer_width, len(relations.labels)
+        scorer = [
+            Parameter((width,)),
+            Parameter((2 * network.reach + 1, width)),
+            Parameter((width, labels), by_fan_in),
+            Parameter((labels,)),
+        ]
+        own = dict(zip(SCORER_ARRAYS, scorer, strict=True))
+        # Each row ends with its bias.
+        own["subtypes"] = Parameter((len(relations.names), width + 1), symbols=relations.names)
+        sensitive = {name: one._replace(is_sensitive=True) for name, one in own.items()}
+        return self.encoder.parameters(vocabulary) | sensitive
+
+    def count(self, examples: Document) -> ParserTable:
+        return ParserTable(relations=sorted(set(examples.column(DEPREL).values) - {BLANK}))
+
+    def merge(self, tables: Sequence[ParserTable], *, is_language: bool) -> ParserTable:
+        relations = {name for table in tables for name in table.relations}
+        return ParserTable(relations=sorted(relations) if is_language else [])
+
+    def train(self, part: Part, lesson: Lesson) -> Weights | None:
+        from phylodep.components.parser.network import train  # It loads DyNet.
+
+        return train(self.recipe, self.encoder, part, lesson)
+
+    def score(self, part: Part, gold: Document) -> float:
+        return score(gold, part.predictor()(gold.without(self.fills), Request())).las
+
+    def predictor(self, part: Part, precision: Precision) -> Predictor:
+        return ParserPredictor(self.recipe, self.encoder, part, precision)
+
+    def grown(self, vocabulary: Vocabulary, data: Document, *, is_other_scheme: bool) -> Vocabulary:
+        """UD's relations give way to those of another scheme."""
+        grown = super().grown(vocabulary, data, is_other_scheme=is_other_scheme)
+        leaves_ud = is_other_scheme and UD_LABELS.issuperset(vocabulary["labels"])
+        return grown | relations_in([data]) if leaves_ud else grown
+
+    def extended(self, part: Part, extension: Extension) -> Part:
+        extended, shares = super().extended(part, extension), _old_labels_in_new(part, extension)
+        labelling = {name: part.weights[name] @ shares for name in ("scorer.labels", "scorer.bias")}
+        return replace(extended, weights=extended.weights | labelling)
+
+
+def _old_labels_in_new(part: Part, extension: Extension) -> Floats:
+    """A matrix of old labels by new ones, each of whose columns adds up to one.
+
+    A new label begins as the mean of those that the old parser gives to its arcs, as a few
+    sentences move these weights too little to learn a label from nothing.
+    """
+    old, new = Relations(part.vocabulary), extension.vocabulary["labels"]
+    given = extension.examples.column(DEPREL).renamed(label_of)
+    guessed = part.predictor()(extension.examples.without([DEPREL]), Request())
+    old_numbers = guessed.column(DEPREL).map(old.label_number)
+    shares = np.zeros((len(old.labels), len(new)), dtype=np.float32)
+    for column, label in zip(shares.T, new, strict=True):
+        if label in old.labels:
+            column[old.label_number(label)] = 1
+        elif (words := given.where(label.__eq__)).any():
+            np.add.at(column, old_numbers[words], 1)
+        else:
+            column[:] = 1
+    return np.asarray(shares / shares.sum(axis=0), dtype=np.float32)

@@ -1,0 +1,77 @@
+"""One node's parser, loaded into the C++ engine."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from phylodep import _core
+from phylodep._core import NO_HEAD, NO_LABEL
+from phylodep.arrays import Weights
+from phylodep.components.component import Part, Request
+from phylodep.components.parser.recipe import ParserRecipe
+from phylodep.components.parser.relations import Relations
+from phylodep.documents.column import Column
+from phylodep.documents.document import Document
+from phylodep.documents.symbols import CONFIDENCE, DEPREL, UPOS
+from phylodep.inputs.encoder import EncoderPlan
+
+PROBABILITY = "probability"  # Names the network's own for each word's arc, which runs high.
+SCORER_ARRAYS = ("scorer.root", "scorer.offsets", "scorer.labels", "scorer.bias")
+
+
+class ParserPredictor:
+    """Finds the best tree around the arcs that a document has."""
+
+    def __init__(
+        self, recipe: ParserRecipe, encoder: EncoderPlan, part: Part, precision: _core.Precision
+    ) -> None:
+        self._calibration, self._trained_words = recipe.calibration, part.words
+        self._read, self._relations = encoder.reader(part.vocabulary), Relations(part.vocabulary)
+        weights = evened(part.weights) if precision == _core.Precision.int8 else part.weights
+        root, offsets, labels, bias = (weights[name] for name in SCORER_ARRAYS)
+        # Subtypes are one language's own, so a relative gets plain labels.
+        own_relations = set() if part.is_borrowed else set(part.table.relations)
+        self._engine = _core.Parser(
+            encoder.load(weights, precision),
+            _core.EdgeScorer(root, offsets, labels, bias, precision),
+            _core.Decoder[recipe.network.decoder],
+            weights["subtypes"],
+            *self._relations.subtype_choices(own_relations),
+        )
+
+    def __call__(self, document: Document, request: Request) -> Document:
+        given, kept = None, document.column(DEPREL)
+        if document.heads.max(initial=NO_HEAD) != NO_HEAD:
+            given = document.heads, kept.map(self._relations.label_number)
+        wants_chances = not request.vectors.isdisjoint([PROBABILITY, CONFIDENCE])
+        heads, numbers, probabilities = self._engine.parse(
+            self._read(document, None), request.threads, given=given, confidences=wants_chances
+        )
+        relations = Column(self._relations.names, numbers)
+        if given:
+            relations = relations.with_values(kept, ~kept.is_blank())
+        parsed = replace(document, heads=heads, columns={**document.columns, DEPREL: relations})
+        if not wants_chances:
+            return parsed
+
+        if given:
+            probabilities[~kept.is_blank() & (given[1] == NO_LABEL)] = 0  # It knows no such label.
+        own_tags = document.count(document.is_guessed(UPOS)) / document.lengths
+        chances = self._calibration(
+            probabilities, self._trained_words, own_tags.repeat(document.lengths)
+        )
+        return parsed.with_vectors({PROBABILITY: probabilities, CONFIDENCE: chances})
+
+
+def evened(weights: Weights) -> Weights:
+    """The same function, with label weights of one size for all of the scorer's hidden units.
+
+    Otherwise a few large ones set the step of 8-bit rounding, and cause most of its errors. A
+    rectified unit can be scaled up before, and down after.
+    """
+    sizes = np.sqrt(np.square(weights["scorer.labels"]).mean(axis=1)) + np.float32(1e-6)
+    inputs = "projection.head", "projection.dependent", "scorer.root", "scorer.offsets"
+    return (weights | {name: weights[name] * sizes for name in inputs}) | {
+        "scorer.labels": weights["scorer.labels"] / sizes[:, np.newaxis],
+        "subtypes": weights["subtypes"] / np.append(sizes, np.float32(1)),
+    }

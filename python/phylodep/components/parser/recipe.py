@@ -1,0 +1,85 @@
+"""The parser's recipes."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from phylodep.components.parser.calibration import Calibration
+from phylodep.components.recipe import Budget, Encoding, Noise, Walk
+from phylodep.inputs.input import Size
+
+
+class Network(Encoding, frozen=True, kw_only=True):
+    shared: bool  # One stack of LSTMs, or one for heads and one for dependents.
+    scorer_width: Size
+    reach: Annotated[int, Meta(ge=0, le=4096)]  # The longest distance that the scorer tells apart.
+    decoder: Literal["eisner", "spanning_tree"]
+
+
+class ParserRecipe(Walk, frozen=True, kw_only=True):
+    network: Network
+    loss: Literal["squared_hinge", "softmax"]
+    noise: Noise
+    optimiser: Literal["adadelta", "adam"]
+    calibration: Calibration = Calibration()
+
+
+DEFAULT_PARSER = ParserRecipe(
+    network=Network(
+        tag_size=32,
+        feature_size=64,
+        character_size=32,
+        spelling_width=48,
+        width=128,
+        layers=2,
+        shared=True,
+        scorer_width=128,
+        reach=8,
+        decoder="spanning_tree",
+    ),
+    loss="softmax",
+    noise=Noise(
+        units=0.15,
+        tags=0.02,
+        merged_tags=0.15,
+        forms=0.15,
+        all_forms=0.15,
+        bundles=0.05,
+        all_bundles=0.1,
+    ),
+    optimiser="adam",
+    rate=0.005,
+    refining_rate=0.003,
+    budget=Budget(power=0.7, family=1.2, leaf=7, from_scratch=6, min_stages=2),
+    dev_sentences=2000,
+)
+
+# Dehouck & Denis (2019) as written. They give no layer sizes, so these are ours.
+PAPER_PARSER = ParserRecipe(
+    network=Network(
+        tag_size=32,
+        feature_size=32,
+        character_size=32,
+        spelling_width=32,
+        width=100,
+        layers=1,
+        shared=False,
+        scorer_width=100,
+        reach=0,
+        decoder="eisner",
+    ),
+    loss="squared_hinge",
+    noise=Noise(),
+    sampling="branch",
+    optimiser="adadelta",
+    rate=1,
+    refining_rate=1,
+    batch=1,
+    stage_steps=500,
+    budget=None,
+    reboots=5,
+    dev_sentences=500,
+    fixed_dev=False,
+    validate_on_train=True,
+    average_path=False,
+)

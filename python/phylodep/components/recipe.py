@@ -1,0 +1,64 @@
+"""What all components' recipes have in common. A recipe is plain data, stored with a model."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+
+from phylodep.inputs.input import Share, Size
+
+Count = Annotated[int, Meta(ge=1, le=1_000_000)]
+Amount = Annotated[float, Meta(ge=0, le=1e30)]
+
+
+class PlainData(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """Compared by value, and checked when it is read from JSON."""
+
+
+class Budget(PlainData, frozen=True, kw_only=True):
+    """A node takes `factor * sentences ** power` steps, over which its rate falls to zero."""
+
+    power: Share
+    family: Amount  # The factor of an inner node.
+    leaf: Amount
+    from_scratch: Amount  # Added to the factor of a node with no parent.
+    min_stages: Count
+
+
+class Walk(PlainData, frozen=True, kw_only=True):
+    """How a component goes down the tree. Its own recipe is a subclass."""
+
+    sampling: Literal["branch", "recursive", "language", "square_root"] = "square_root"
+    rate: Amount  # Of a node with no parent.
+    refining_rate: Amount
+    batch: Count = 16  # Sentences for each step, on average.
+    stage_steps: Count = 2000  # At most. With one sentence for each step, the paper's k.
+    budget: Budget | None  # With none, only reboots end a node.
+    reboots: Count = 3  # The paper's r: this many discarded stages in a row end a node.
+    dev_sentences: Count = 1000  # The paper's k'.
+    fixed_dev: bool = True  # Draw a node's dev sentences once, not for each stage.
+    validate_on_train: bool = False  # Where there is no dev set. If not, every stage is kept there.
+    average_path: bool = True  # Give an unseen language the mean weights of all its ancestors.
+
+
+class Encoding(PlainData, frozen=True, kw_only=True):
+    """The sizes of the parser's or the tagger's encoder."""
+
+    tag_size: Size
+    feature_size: Size
+    character_size: Size
+    spelling_width: Size  # Of the character LSTM, in each direction.
+    width: Size  # Of the sentence LSTMs, in each direction.
+    layers: Annotated[int, Meta(ge=1, le=32)]
+    more_inputs: tuple[Any, ...] = ()  # Any registered `Input`s, which stand after the usual three.
+
+
+class Noise(PlainData, frozen=True, kw_only=True):
+    """The share of each thing that training hides from those three."""
+
+    units: Share = 0  # Of every layer of the network.
+    tags: Share = 0
+    merged_tags: Share = 0  # Sentences in which two like tags become one.
+    forms: Share = 0
+    all_forms: Share = 0  # Sentences with no forms, as in an unknown script.
+    bundles: Share = 0  # Whole FEATS fields.
+    all_bundles: Share = 0  # Sentences with no features.

@@ -1,0 +1,83 @@
+"""What the tagger chooses among."""
+
+import itertools
+from collections.abc import Collection
+
+import numpy as np
+from numpy.typing import NDArray
+
+from phylodep.arrays import Floats, Weights, indices
+from phylodep.documents.column import Column
+from phylodep.documents.symbols import attribute_of, features_of
+from phylodep.store.parameters import UNKNOWN, Vocabulary
+
+PROJECTION, BIAS = "projection.classes", "classes.bias"
+
+
+class Classes:
+    """The tags and some features, in groups from which a word takes one at most.
+
+    The tags are the first group, and each attribute's values another. Taking none scores zero.
+    """
+
+    def __init__(self, vocabulary: Vocabulary, features: Collection[str]) -> None:
+        self.tags = vocabulary["tags"]
+        allowed = set(features)
+        numbers = [n for n, name in enumerate(vocabulary["features"]) if name in allowed]
+        numbers.sort(key=lambda number: attribute_of(vocabulary["features"][number]))
+        self.features = [vocabulary["features"][number] for number in numbers]
+        self._columns = indices([*range(len(self.tags)), *(len(self.tags) + n for n in numbers)])
+        groups = itertools.groupby(self.features, attribute_of)
+        self._sizes = [len(self.tags), *(len(list(values)) for _, values in groups)]
+        self._starts = np.cumulative_sum(indices(self._sizes[:-1]), include_initial=True)
+
+    def narrowed(self, weights: Weights) -> Weights:
+        """With the outputs of these classes alone."""
+        return weights | {
+            name: weights[name].take(self._columns, axis=-1) for name in (PROJECTION, BIAS)
+        }
+
+    def widened(self, narrow: Weights, whole: Weights) -> Weights:
+        """Undoes `narrowed`, with the other outputs from `whole`."""
+        outputs = {name: whole[name].copy() for name in (PROJECTION, BIAS)}
+        for name, array in outputs.items():
+            array[..., self._columns] = narrow[name]
+        return narrow | outputs
+
+    def marks(self, bundles: list[str]) -> NDArray[np.bool_]:
+        """For each bundle, a row that says which of the features it has."""
+        numbers = {name: number for number, name in enumerate(self.features)}
+        rows = np.zeros((len(bundles), len(numbers)), dtype=np.bool_)
+        for row, bundle in zip(rows, bundles, strict=True):
+            row[[numbers[name] for name in features_of(bundle) if name in numbers]] = True
+        return rows
+
+    def probabilities(self, scores: Floats) -> Floats:
+        """A softmax within each group."""
+        tops = np.maximum(np.maximum.reduceat(scores, self._starts, axis=1), 0)
+        powers = np.exp(scores - np.repeat(tops, self._sizes, axis=1))
+        totals = np.add.reduceat(powers, self._starts, axis=1) + np.exp(-tops)
+        return np.asarray(powers / np.repeat(totals, self._sizes, axis=1), dtype=np.float32)
+
+    def best(self, scores: Floats) -> tuple[Column, Column]:
+        """Each word's tag and bundle of features."""
+        tag_scores, feature_scores = np.split(scores, [len(self.tags)], axis=1)
+        tag_scores[:, UNKNOWN] = -np.inf
+        tags = Column(["X", *self.tags[1:]], indices(tag_scores.argmax(axis=1)))
+
+        # Few features score above zero, so only those are sorted to find the best of each group.
+        words, columns = np.nonzero(feature_scores > 0)
+        groups = np.searchsorted(self._starts, columns + len(self.tags), side="right")
+        order = np.lexsort((-feature_scores[words, columns], groups, words))
+        _, firsts = np.unique((words * (len(self._sizes) + 1) + groups)[order], return_index=True)
+        taken = np.zeros((len(scores), len(self.features) + 1), dtype=np.bool_)
+        taken[words[order[firsts]], columns[order[firsts]]] = True
+        return tags, self._bundles(taken)
+
+    def _bundles(self, taken: NDArray[np.bool_]) -> Column:
+        packed = np.packbits(taken, axis=1)
+        keys = packed.view(f"V{packed.shape[1]}").ravel()
+        _, firsts, numbers = np.unique(keys, return_index=True, return_inverse=True)
+        names = (itertools.compress(self.features, row) for row in taken[firsts].tolist())
+        bundles = ["|".join(sorted(features, key=str.lower)) or "_" for features in names]
+        return Column(bundles, indices(numbers))

@@ -1,0 +1,161 @@
+"""What the tagger is to the rest of phylodep."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from phylodep._core import Precision
+from phylodep.arrays import Mask, Weights
+from phylodep.components.component import Component, Extension, Part, Predictor, Request, Table
+from phylodep.components.lesson import Lesson
+from phylodep.components.options import ParseOptions
+from phylodep.components.recipe import Budget, Encoding, Noise, Walk
+from phylodep.components.registry import input_from
+from phylodep.components.tagger.classes import BIAS, PROJECTION, Classes
+from phylodep.documents.document import Document
+from phylodep.documents.scoring import score
+from phylodep.documents.symbols import FEATS, UPOS, features_of
+from phylodep.inputs.encoder import EncoderPlan
+from phylodep.inputs.spelling import Affixes, Bits, Shapes, Spelling
+from phylodep.inputs.tags import tags_and_features_in
+from phylodep.store.parameters import Parameter, Parameters, Vocabulary
+
+STATES = "tagger_states"  # Names each word's vector in context.
+
+_WORDS_THAT_SHOW_FEATURES = 100
+
+
+class TaggerRecipe(Walk, frozen=True, kw_only=True):
+    """Its `tag_size` is the width of a word's shape, and its `feature_size` that of its affixes."""
+
+    network: Encoding
+    affix_bits: Bits
+    noise: Noise
+
+
+class TaggerTable(Table, frozen=True, kw_only=True):
+    features: list[str]  # Which it may predict.
+
+
+class Tagger(Component[TaggerRecipe]):
+    name = "tagger"
+    default_recipe = TaggerRecipe(
+        network=Encoding(
+            tag_size=16, feature_size=32, character_size=32, spelling_width=64, width=96, layers=1
+        ),
+        affix_bits=14,
+        noise=Noise(units=0.25, forms=0.05, all_forms=0.02, bundles=0.3),
+        rate=0.012,
+        refining_rate=0.015,
+        budget=Budget(power=0.6, family=2, leaf=12, from_scratch=8, min_stages=1),
+    )
+    table_type = TaggerTable
+    fills = (UPOS, FEATS)
+    hands_on = (STATES,)
+    measure = "tags"
+    coarseness = 0.45
+
+    def __init__(self, recipe: TaggerRecipe) -> None:
+        super().__init__(recipe)
+        network, noise = recipe.network, recipe.noise
+        # The first two have the names that stored models give to their weights.
+        self.inputs = [
+            Shapes(name="tags", width=network.tag_size, hidden=noise.tags),
+            Affixes(
+                name="features",
+                width=network.feature_size,
+                bits=recipe.affix_bits,
+                hidden=noise.bundles,
+                hidden_forms=noise.forms,
+                all_hidden_forms=noise.all_forms,
+            ),
+            Spelling(
+                width=network.character_size,
+                lstm_width=network.spelling_width,
+                hidden=noise.forms,
+                all_hidden=noise.all_forms,
+            ),
+            *map(input_from, network.more_inputs),
+        ]
+
+    def encoder(self, vocabulary: Vocabulary) -> EncoderPlan:
+        outputs = {"classes": len(vocabulary["tags"]) + len(vocabulary["features"])}
+        return EncoderPlan(
+            self.inputs, outputs, self.recipe.network.layers, self.recipe.network.width
+        )
+
+    def vector_width(self, name: str) -> int:
+        return 2 * self.recipe.network.width
+
+    def symbols(self, documents: Sequence[Document]) -> Vocabulary:
+        return super().symbols(documents) | tags_and_features_in(documents)
+
+    def parameters(self, vocabulary: Vocabulary) -> Parameters:
+        classes = [*vocabulary["tags"], *(f"|{name}" for name in vocabulary["features"])]
+        result = self.encoder(vocabulary).parameters(vocabulary)
+        result[PROJECTION] = result[PROJECTION]._replace(symbols=classes, axis=1)
+        result[BIAS] = Parameter((len(classes),), is_sensitive=True, symbols=classes)
+        return result
+
+    def examples(self, document: Document) -> Document:
+        """A word's tag and features count only together, as blank features mean none."""
+        is_guess = document.is_guessed(*self.fills)
+        if is_guess.any():
+            document = replace(
+                document, guessed={**document.guessed, UPOS: is_guess, FEATS: is_guess}
+            )
+        return super().examples(document)
+
+    def count(self, examples: Document) -> TaggerTable:
+        bundles = examples.column(FEATS).values
+        return TaggerTable(features=sorted({name for one in bundles for name in features_of(one)}))
+
+    def merge(self, tables: Sequence[TaggerTable], *, is_language: bool) -> TaggerTable:
+        return TaggerTable(features=sorted({name for table in tables for name in table.features}))
+
+    def train(self, part: Part, lesson: Lesson) -> Weights | None:
+        from phylodep.components.tagger.network import train  # It loads DyNet.
+
+        return train(
+            self.recipe.noise.units, self.recipe.batch, self.encoder(part.vocabulary), part, lesson
+        )
+
+    def score(self, part: Part, gold: Document) -> float:
+        """The mean of the accuracies of tags and of features."""
+        scores = score(gold, part.predictor()(gold, Request()))
+        return (scores.percent("upos") + scores.percent("features")) / 2
+
+    def predictor(self, part: Part, precision: Precision) -> Predictor:
+        plan, classes = self.encoder(part.vocabulary), Classes(part.vocabulary, part.table.features)
+        weights = classes.narrowed(part.weights)
+        read, encoder, bias = (
+            plan.reader(part.vocabulary),
+            plan.load(weights, precision),
+            weights[BIAS],
+        )
+
+        def tag(document: Document, request: Request) -> Document:
+            words, wants_states = read(document, None), STATES in request.vectors
+            scores, *states = encoder.encode(words, request.threads, states=wants_states)
+            scores += bias
+            tags, bundles = classes.best(scores)
+            tagged = document.with_columns({UPOS: tags, FEATS: bundles})
+            return tagged.with_vectors({STATES: states[0]}) if wants_states else tagged
+
+        return tag
+
+    def extended(self, part: Part, extension: Extension) -> Part:
+        """A few words show few of their language's features, so the old ones stay allowed."""
+        extended = super().extended(part, extension)
+        if extension.examples.word_count >= _WORDS_THAT_SHOW_FEATURES:
+            return extended
+        return replace(extended, table=self.merge([part.table, extended.table], is_language=True))
+
+    def wanted(self, document: Document, options: ParseOptions) -> dict[str, Mask]:
+        """A word that has a tag may rightly have no features, so it gets some only when asked."""
+        needs_tag = document.is_missing(UPOS) | options.retag
+        if options.retag or not (needs_tag.any() or FEATS in options.filled):
+            return {UPOS: needs_tag, FEATS: needs_tag}
+        return {
+            UPOS: needs_tag,
+            FEATS: document.is_missing(FEATS) & (needs_tag | (FEATS in options.filled)),
+        }

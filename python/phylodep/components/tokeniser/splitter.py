@@ -1,0 +1,188 @@
+"""Streams plain text into documents that have words and nothing more."""
+
+import itertools
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from phylodep._core import MAX_WORDS
+from phylodep.arrays import Indices, indices, positions, starts_of
+from phylodep.characters import CharacterKind, script_of
+from phylodep.components.component import Request
+from phylodep.components.tokeniser.boundaries import BoundaryFinder
+from phylodep.components.tokeniser.features import REACH
+from phylodep.components.tokeniser.multiwords import Expansions
+from phylodep.components.tokeniser.passage import (
+    INSIDE,
+    LINE,
+    NONE,
+    PARAGRAPH,
+    SENTENCE,
+    TOKEN,
+    Passage,
+)
+from phylodep.components.tokeniser.tokens import document_of
+from phylodep.documents.document import Document
+from phylodep.documents.source import Problem, Source, count_lines
+from phylodep.documents.surface import Tokens
+from phylodep.errors import UnsplittableError
+
+# In characters: some 12,000 words, whose features stay in the cache.
+BLOCK = 1 << 16
+_LONGEST_SENTENCE = 1 << 20
+_LONGEST_GUESS = 2000  # Visible characters in a sentence of running text.
+_NOT_PROSE = re.compile("[\\t\\ud800-\\udfff]")
+_WORD_LINE = re.compile(r"(?<![^\r\n])1(\t[^\t\r\n]*){9}(?![^\r\n])")
+
+
+@dataclass(frozen=True)
+class Splitter:
+    """With no `finder`, only white space parts words. With `by_lines`, each line is a sentence."""
+
+    finder: BoundaryFinder | None
+    expansions: Expansions
+    by_lines: bool = False
+
+    def __call__(self, document: Document, request: Request) -> Document:
+        """Splits a document's text anew, as one paragraph."""
+        return Document.join(list(self.read(Source.from_text(Tokens(document).text()))))
+
+    def read(self, source: Source) -> Iterator[Document]:
+        """Yields blocks of whole sentences, whose spans count from the start of the source.
+
+        Blocks overlap by the features' reach, so where one ends changes nothing.
+        """
+        text, line, offset, done, sentences = "", 1, 0, 0, 0
+        for block, following in itertools.pairwise(itertools.chain(source.blocks(BLOCK), [""])):
+            text += block
+            passage = Passage.of(text)
+            new = range(done, len(passage) - (REACH if following else 0))
+            self._check(passage, new, source, line)
+            boundaries = self._boundaries(passage)
+            if not self.by_lines and (cuts := _cut_long(passage, boundaries, new)):
+                remark = "no sentence ends for a long way, so the text is cut (see --lines)"
+                source.note(line + passage.lines_before(cuts[0]), remark)
+            ends = np.flatnonzero(boundaries == SENTENCE) + 1
+            if len(ends := ends[(ends > done) & (ends <= new.stop)]):
+                document, firsts = self._document(passage, boundaries, range(done, ends[-1]))
+                comments = _comments(
+                    passage, firsts, indices(ends), range(sentences + 1, sentences + 1 + len(ends))
+                )
+                assert document.spans is not None
+                document = replace(document, comments=comments, spans=document.spans + offset)
+                lengths = document.lengths
+                too_long = np.flatnonzero(lengths > MAX_WORDS).tolist()
+                for one in too_long:
+                    cause = f"the sentence has {lengths[one]} words, and the limit is {MAX_WORDS}"
+                    source.bad_sentence(line + passage.lines_before(firsts[one]), cause)
+                # Each of those becomes a document of its own, which the pipeline passes over.
+                limits = sorted({0, len(document), *too_long, *(one + 1 for one in too_long)})
+                yield from itertools.starmap(document.part, itertools.pairwise(limits))
+                kept = max(0, ends[-1] - REACH)
+                (cut,), _ = passage.places(indices([kept]), indices([kept]))
+                line, offset, sentences = (
+                    line + count_lines(text[:cut]),
+                    offset + cut,
+                    sentences + len(ends),
+                )
+                text, done = text[cut:], ends[-1] - kept
+            if len(text) > _LONGEST_SENTENCE:
+                cause = f"no sentence ends in the {_LONGEST_SENTENCE:,} characters from here"
+                raise source.refusal(line, cause)
+
+    @staticmethod
+    def is_short(text: str) -> bool:
+        """Whether no limit or check of `read` could apply to it."""
+        return len(text) <= _LONGEST_GUESS and not _NOT_PROSE.search(text)
+
+    def read_short(self, texts: Sequence[str]) -> tuple[Document, list[int]] | None:
+        """Splits many short texts in one go, each as `read` would.
+
+        Returns:
+            All their sentences, with spans within each one's own text, and how many each text has.
+            None if a text needs a message, which `read` then gives with the right line.
+        """
+        passage = Passage.of(*texts)
+        if self.finder and self.finder.unsplittable(passage):
+            return None
+        boundaries = self._boundaries(passage)
+        is_void = passage.kinds == CharacterKind.SPACE
+        boundaries[is_void] = INSIDE
+        document, firsts = self._document(passage, boundaries, range(len(passage)))
+        assert document.spans is not None
+        owners = (
+            np.searchsorted(passage.text_starts, document.spans[document.starts[:-1], 0], "right")
+            - 1
+        )
+        counts = np.bincount(owners, minlength=len(texts))
+        numbers = 1 + positions(starts_of(counts))
+        ends = indices(np.flatnonzero(boundaries == SENTENCE) + 1)
+        comments = _comments(passage, firsts, ends, numbers.tolist())
+        spans = document.spans - passage.text_starts[owners].repeat(document.lengths)[:, np.newaxis]
+        return replace(document, comments=comments, spans=spans), counts.tolist()
+
+    def _document(
+        self, passage: Passage, boundaries: Indices, characters: range
+    ) -> tuple[Document, Indices]:
+        """Also gives the first character of each sentence."""
+        is_real = passage.kinds[characters.start : characters.stop] != CharacterKind.SPACE
+        real = indices(characters.start + np.flatnonzero(is_real))
+        ends_token = boundaries[real] >= TOKEN
+        firsts, lasts = real[np.roll(ends_token, 1)], real[ends_token]
+        document = document_of(passage, boundaries, firsts, lasts, self.expansions)
+        return document, firsts[np.roll(boundaries[lasts] == SENTENCE, 1)]
+
+    def _check(self, passage: Passage, new: range, source: Source, line: int) -> None:
+        if match := _WORD_LINE.search(passage.text):
+            line += count_lines(passage.text[: match.start()])
+            raise source.refusal(line, "this is CoNLL-U, and not plain text")
+        places = self.finder.unsplittable(passage) if self.finder else []
+        if (place := next((place for place in places if place in new), None)) is not None:
+            script = script_of(chr(passage.codes[place])).title().replace("Cjk", "Han")
+            cause = (
+                f"the {script} script has no spaces between words, and this language's tokeniser "
+                "was not trained on it: put spaces between the words, and use --words"
+            )
+            line += passage.lines_before(place)
+            raise UnsplittableError(str(Problem(source.name, line, cause)))
+
+    def _boundaries(self, passage: Passage) -> Indices:
+        if self.finder:
+            boundaries = self.finder(passage)
+        else:
+            boundaries = indices(np.where(passage.gaps == NONE, INSIDE, TOKEN))
+        if self.by_lines:
+            boundaries = np.minimum(boundaries, TOKEN)
+        boundaries[passage.gaps >= (LINE if self.by_lines else PARAGRAPH)] = SENTENCE
+        return boundaries
+
+
+def _comments(
+    passage: Passage, firsts: Indices, ends: Indices, numbers: Iterable[int]
+) -> list[str]:
+    """Of the sentences that have these first characters, ends and numbers."""
+    opens_paragraph = passage.gaps[firsts - 1] == PARAGRAPH
+    rows = zip(opens_paragraph.tolist(), numbers, firsts.tolist(), ends.tolist(), strict=True)
+    return [
+        ("# newpar\n" if opens or number == 1 else "")
+        + f"# sent_id = {number}\n# text = {passage.between(first, end)}\n"
+        for opens, number, first, end in rows
+    ]
+
+
+def _cut_long(passage: Passage, boundaries: Indices, new: range) -> list[int]:
+    """Adds ends to sentences that are too long, at the last line end or token that fits."""
+    ends = new.start + 1 + np.flatnonzero(boundaries[new.start : max(0, new.stop)] == SENTENCE)
+    cuts = []
+    for start, end in itertools.pairwise([new.start, *ends.tolist(), new.stop]):
+        while end - start > _LONGEST_GUESS:
+            places = start + np.flatnonzero(boundaries[start : start + _LONGEST_GUESS] == TOKEN)
+            if not len(places):
+                break
+            line_ends = places[passage.gaps[places] == LINE]
+            cuts.append(int(line_ends[-1] if len(line_ends) else places[-1]))
+            start = cuts[-1] + 1
+    boundaries[cuts] = SENTENCE
+    return cuts

@@ -1,0 +1,105 @@
+"""A word's UPOS and its features, given or guessed."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from phylodep.arrays import Mask
+from phylodep.documents.column import BLANK
+from phylodep.documents.document import Document
+from phylodep.documents.symbols import FEATS, UPOS, features_of
+from phylodep.inputs.evidence import Lists, Rows
+from phylodep.inputs.input import BagInput, Chance, IndexInput, Reader, Share
+from phylodep.store.parameters import UNKNOWN, Parameter, Vocabulary, numbers_of
+
+# A tag, and the one that some treebanks or taggers give to the same words.
+_MERGERS = [
+    ("AUX", "VERB"),
+    ("PROPN", "NOUN"),
+    ("DET", "PRON"),
+    ("DET", "ADJ"),
+    ("PART", "ADV"),
+    ("SCONJ", "ADP"),
+    ("SCONJ", "CCONJ"),
+    ("AUX", "PART"),
+]
+_CACHED_BUNDLES = 1 << 14
+
+
+def tags_and_features_in(documents: Sequence[Document]) -> Vocabulary:
+    tags = {tag.upper() for one in documents for tag in one.column(UPOS).values}
+    bundles = {bundle for one in documents for bundle in one.column(FEATS).values}
+    features = {feature for bundle in bundles for feature in features_of(bundle)}
+    return {"tags": ["", *sorted(tags - {BLANK})], "features": ["", *sorted(features)]}
+
+
+class Tags(IndexInput, frozen=True, kw_only=True):
+    """Training hides a share of them, and merges two like tags in a share of the sentences."""
+
+    needs = (UPOS,)
+
+    name: str = "tags"
+    hidden: Share = 0
+    merged: Share = 0
+
+    def symbols(self, documents: Sequence[Document]) -> Vocabulary:
+        return tags_and_features_in(documents)
+
+    def table(self, vocabulary: Vocabulary) -> Parameter:
+        return super().table(vocabulary)._replace(is_sensitive=True)
+
+    def reader(self, vocabulary: Vocabulary) -> Reader:
+        numbers = numbers_of(vocabulary["tags"])
+
+        def read(document: Document, chance: Chance | None) -> Rows:
+            tags = document.column(UPOS).map(lambda tag: numbers.get(tag.upper(), UNKNOWN))
+            if chance is None:
+                return Rows(tags)
+            noisy = tags.copy()
+            for tag, into in _MERGERS:
+                if tag in numbers and into in numbers:
+                    chosen = chance.hides(f"{tag} in {into}", sentences=self.merged / len(_MERGERS))
+                    noisy[chosen & (tags == numbers[tag])] = numbers[into]
+            noisy[chance.hides("tags", words=self.hidden)] = UNKNOWN
+            return Rows(noisy)
+
+        return read
+
+
+class Features(BagInput, frozen=True, kw_only=True):
+    """Training hides those of a share of the words, and of a share of the sentences."""
+
+    needs = (FEATS,)
+
+    name: str = "features"
+    hidden: Share = 0
+    all_hidden: Share = 0
+
+    def symbols(self, documents: Sequence[Document]) -> Vocabulary:
+        return tags_and_features_in(documents)
+
+    def reader(self, vocabulary: Vocabulary) -> Reader:
+        numbers = numbers_of(vocabulary["features"])
+
+        @lru_cache(_CACHED_BUNDLES)
+        def rows_of(bundle: str) -> list[int]:
+            return sorted(numbers[name] for name in features_of(bundle) & numbers.keys()) or [
+                UNKNOWN
+            ]
+
+        def read(document: Document, chance: Chance | None) -> Lists:
+            bundles = document.column(FEATS)
+            bags = Lists.of(bundles.indices, [rows_of(bundle) for bundle in bundles.values])
+            if chance is None:
+                return bags
+            return emptied(
+                bags, chance.hides("features", words=self.hidden, sentences=self.all_hidden)
+            )
+
+        return read
+
+
+def emptied(bags: Lists, words: Mask) -> Lists:
+    """With just the unknown row in the bags of some words."""
+    return bags.replaced(words, Lists.of(np.zeros_like(bags.of_word), [[UNKNOWN]]))

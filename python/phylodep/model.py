@@ -1,0 +1,43 @@
+"""`phylodep.load`, and the `Model` that it gives."""
+
+from pathlib import Path
+
+from phylodep.files import StrPath
+from phylodep.runtime.analyser import CACHE_MEGABYTES, Analyser
+from phylodep.tools import doubts, evaluation, placing, reporting, suggestions
+
+
+class Model(Analyser):
+    """A trained model. `Analyser` has the methods that parse, and each other one is a tool."""
+
+    doubts = doubts.doubts
+    evaluate = evaluation.evaluate_model
+    place = placing.place
+    report = reporting.report
+    suggest = suggestions.suggest
+    _repr_html_ = reporting.tree_picture_of
+
+    def __repr__(self) -> str:
+        return f"<phylodep.Model with {len(self.nodes)} trained nodes, in {self.path}>"
+
+    def __reduce__(self) -> tuple[type["Model"], tuple[Path, str, float]]:
+        return Model, (self.path, self.precision, self.cache_megabytes)
+
+
+def load(
+    path: StrPath | None = None,
+    *,
+    precision: str | None = None,
+    cache_megabytes: float = CACHE_MEGABYTES,
+) -> Model:
+    """Opens a stored model. Nothing in its files is run as code.
+
+    Args:
+        path: Its folder. By default, the bundled model.
+        precision: Of the matrix products, "float32" or "int8". By default, the faster.
+        cache_megabytes: The most that loaded languages may take. Those used last are kept.
+
+    >>> print(load().parse("Hello", lang="en"))  # doctest: +ELLIPSIS
+    # newpar...
+    """
+    return Model(path, precision, cache_megabytes)

@@ -1,1 +1,0 @@
-"""A model at work: splitting, tagging, parsing, scoring and advising."""

@@ -1,0 +1,82 @@
+"""The components that one language gets, one after another."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from phylodep._core import MAX_WORDS
+from phylodep.components.component import Component, Predictor, Request
+from phylodep.components.options import ParseOptions
+from phylodep.components.tokeniser.splitter import Splitter
+from phylodep.documents.conllu import read_conllu
+from phylodep.documents.document import Document
+from phylodep.documents.source import Source
+from phylodep.documents.symbols import CONFIDENCE, UPOS
+from phylodep.errors import InputError
+
+
+class Pipeline:
+    """Knows of a component only what it needs and fills.
+
+    Args:
+        node: Whose weights they have.
+        components: Those that the language has, each after any that it needs.
+        load: Gives a component's predictor by name, and raises if the language lacks it.
+    """
+
+    def __init__(
+        self, node: str, components: Sequence[Component[Any]], load: Callable[[str], Predictor]
+    ) -> None:
+        self.node, self.components, self._load = node, components, load
+        self.fills = {name for component in components for name in component.fills}
+        self._predictors: dict[str, Predictor] = {}
+
+    def predictor(self, name: str) -> Predictor:
+        """It stays loaded as long as the pipeline does, whatever the cache drops."""
+        if name not in self._predictors:
+            self._predictors[name] = self._load(name)
+        return self._predictors[name]
+
+    def splitter(self, options: ParseOptions) -> Splitter:
+        splitter = Splitter(None, {}) if options.layout == "words" else self.predictor("tokeniser")
+        assert isinstance(splitter, Splitter)
+        self.predictor("tagger")  # So that a model with none is refused before any work.
+        return replace(splitter, by_lines=options.layout in ("lines", "words"))
+
+    def read(self, source: Source, options: ParseOptions) -> Iterator[Document]:
+        """In blocks of whole sentences."""
+        if options.is_plain_text:
+            return self.splitter(options).read(source)
+        return read_conllu(source, options.arcs, needs_tags=UPOS not in self.fills)
+
+    def annotate(self, document: Document, options: ParseOptions) -> Document:
+        """Fills in what the document lacks, and marks that as guessed."""
+        for name in options.filled - self.fills:
+            raise InputError(
+                f"--fill: this model cannot fill in {name!r}, only {', '.join(sorted(self.fills))}"
+            )
+        if options.retag:
+            self.predictor("tagger")
+        if document.lengths.max(initial=0) > MAX_WORDS:  # It is a bad sentence that is passed over.
+            return document
+        if options.keep_arcs:  # Earlier guesses are made anew, by what may be a better model.
+            document = document.without_guesses(self.fills)
+
+        # A component runs if a word wants its columns, or a later one wants its vectors.
+        steps, vectors = [], {CONFIDENCE} if options.confidence else set()
+        for component in reversed(self.components):
+            wanted = component.wanted(document, options)
+            if any(words.any() for words in wanted.values()) or vectors.intersection(
+                component.hands_on
+            ):
+                steps.append((component.name, wanted))
+                vectors |= component.needs_vectors
+        request = Request(options.threads, frozenset(vectors))
+        for name, wanted in reversed(steps):
+            document = document.with_guesses(self.predictor(name)(document, request), wanted)
+        spent = vectors - {CONFIDENCE}
+        if spent:
+            document = replace(
+                document, vectors={k: v for k, v in document.vectors.items() if k not in spent}
+            )
+        return document

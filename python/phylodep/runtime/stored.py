@@ -1,0 +1,76 @@
+"""A model's folder, opened: its manifest, its components, and their parts at any node."""
+
+from typing import Any
+
+import numpy as np
+
+from phylodep.arrays import Weights, joined
+from phylodep.caching import cached
+from phylodep.components.component import Component, Part
+from phylodep.components.registry import components_from
+from phylodep.documents.recognition import Hashes
+from phylodep.errors import InputError, ModelError
+from phylodep.store.folder import ModelFolder
+from phylodep.store.manifest import Manifest
+from phylodep.store.weights import read_mean
+
+
+class StoredModel:
+    """Reads nothing but the manifest until a part is asked for."""
+
+    def __init__(self, folder: ModelFolder, manifest: Manifest | None = None) -> None:
+        self.folder, self.manifest = folder, manifest or folder.read_manifest()
+        self.treebanks_below = self.manifest.treebanks_below()
+        try:
+            self.components: dict[str, Component[Any]] = components_from(self.manifest.recipes)
+        except InputError as error:
+            raise ModelError(f"{folder.manifest_path}: {error}") from None
+
+    def part(self, node: str, name: str, *, is_borrowed: bool = False) -> Part:
+        """What a component is at a node, to its own language or to one that borrows from it."""
+        if not self.manifest.nodes[node].has(name):
+            raise ModelError(
+                f"the model has no finished {name} for {node}: "
+                "its training command adds one, when run again without --parser-only"
+            )
+        component, training = self.components[name], self.manifest.nodes[node].parts[name]
+        weights = self.weights(self.averaged(node, name, is_borrowed=is_borrowed), name)
+        table = self.folder.read_table(
+            training.table, component.table_type, f"the {name} table of {node}"
+        )
+        words = sum(self.manifest.data[code].words for code in self.treebanks_below[node])
+        vocabulary = self.manifest.vocabulary_of(node)
+        return Part(component, vocabulary, table, weights, 0 if is_borrowed else words, is_borrowed)
+
+    def weights(self, nodes: list[str], name: str) -> Weights:
+        """The mean of a component's at some nodes."""
+        try:
+            parameters = self.components[name].parameters(self.manifest.vocabulary_of(nodes[-1]))
+        except KeyError as error:
+            raise ModelError(f"{self.folder.path} is damaged: it has no list of {error}") from None
+        parts = [self.manifest.nodes[node].parts[name] for node in nodes]
+        return read_mean(self.folder, parts, parameters, f"the {name} weights of {nodes[-1]}")
+
+    def averaged(self, node: str, name: str, *, is_borrowed: bool) -> list[str]:
+        """The nodes whose mean weights a language gets.
+
+        A close ancestor may have been trained on one language, and have forgotten the others.
+        """
+        is_mean = is_borrowed and self.components[name].recipe.average_path
+        has_own_symbols = self.manifest.nodes[node].adaptation is not None
+        return self.manifest.path_to(node) if is_mean and not has_own_symbols else [node]
+
+    def treebanks_behind(self, node: str) -> set[str]:
+        """Those that the node or one of its ancestors was trained on."""
+        return {code for step in self.manifest.path_to(node) for code in self.treebanks_below[step]}
+
+    def training_hashes(self, node: str) -> Hashes:
+        """Of the sentences of those treebanks."""
+        treebanks = self.treebanks_behind(node)
+        return joined(
+            [one for code, one in self.sentence_hashes.items() if code in treebanks], np.uint64
+        )
+
+    @cached
+    def sentence_hashes(self) -> dict[str, Hashes]:
+        return self.folder.read_sentence_hashes(self.manifest)

@@ -1,1 +1,0 @@
-"""From plain text to sentences and words."""

@@ -1,0 +1,124 @@
+"""`Model.evaluate`: scores a model on treebanks, from as much of their annotation as is asked."""
+
+import logging
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from phylodep.arrays import indices
+from phylodep.components.component import Request
+from phylodep.components.options import ParseOptions
+from phylodep.documents.document import Document
+from phylodep.documents.recognition import is_among
+from phylodep.documents.scoring import Scores, score, score_aligned
+from phylodep.documents.source import Leniency, Source
+from phylodep.documents.surface import Tokens
+from phylodep.documents.symbols import DEPREL, FEATS, HEAD, LEMMA, UPOS
+from phylodep.errors import InputError, UnsplittableError
+from phylodep.runtime.analyser import Analyser
+from phylodep.runtime.pipeline import Pipeline
+from phylodep.runtime.routing import Route
+from phylodep.treebanks.annotation import read_annotation
+from phylodep.treebanks.discovery import Data, find_treebanks
+
+log = logging.getLogger(__name__)
+
+# What a model may start from, and how a result names that.
+SETTINGS = {
+    "tags": "gold words, tags and features",
+    "words": "gold words, with predicted tags and features",
+    "text": "raw text",
+}
+_SENTENCES_AT_ONCE = 1000  # Bounds the memory of the vectors that components hand on.
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """How a model did on one treebank."""
+
+    route: Route
+    start: str
+    scores: Scores
+    seen_sentences: int  # Those that the parser was trained on, at its node or above.
+    trained_on_test: bool
+
+
+def evaluate_model(
+    model: Analyser,
+    data: Data,
+    *,
+    start: str = "tags",
+    split: str = "test",
+    lang: str | None = None,
+    **options: Any,
+) -> dict[str, Evaluation]:
+    """Parses and scores some treebanks. Returns the result of each by its code.
+
+    Args:
+        data: A UD release, treebank folders or CoNLL-U files.
+        start: From their gold "tags", their gold "words" or their raw "text".
+        split: Which of their files: "train", "dev" or "test".
+        lang: Parse them as this language or node, whatever their names say.
+        options: `threads`, `accept` and `skip_bad`, as for parsing.
+    """
+    if start not in SETTINGS:
+        raise InputError(f"start must be one of {', '.join(SETTINGS)}")
+    chosen, results = ParseOptions(**options), {}
+    for code, gold in gold_treebanks(model, data, split, lang, chosen, needs_tags=start == "tags"):
+        route, stored = model.route(lang or code), model.stored
+        if start == "tags" and gold.is_guessed(UPOS).any():
+            log.warning("%s: the parser starts from some tags that are unchecked guesses", code)
+        try:
+            scores = score_from(start, model.pipeline(lang or code), gold, code, chosen.threads)
+        except UnsplittableError as error:
+            log.warning("%s; left out", error)
+            continue
+        seen = int(is_among(gold, stored.training_hashes(route.node)).sum())
+        on_test = (
+            code in stored.treebanks_behind(route.node)
+            and model.manifest.data[code].trained_on_test
+        )
+        results[code] = Evaluation(route, start, scores, seen, on_test)
+    if not results:
+        raise InputError("there is nothing to score")
+    return results
+
+
+def gold_treebanks(
+    model: Analyser,
+    data: Data,
+    split: str,
+    lang: str | None,
+    leniency: Leniency,
+    *,
+    needs_tags: bool,
+) -> Iterator[tuple[str, Document]]:
+    """The code and the checked trees of each treebank that the model can parse."""
+    for treebank in find_treebanks(data):
+        code = treebank.code
+        if not (files := treebank.files_to_score(split)):
+            log.warning("%s is left out, as it has no %s file", code, split)
+        elif lang is None and not model.router.can_parse(code):
+            log.warning("%s is left out: no parser has that name (see --lang)", code)
+        elif len(gold := read_annotation(files, leniency, needs_tags=needs_tags).whole_trees()):
+            yield code, gold
+        else:
+            raise InputError(f"{files[0]}: no sentences to score")
+
+
+def score_from(start: str, pipeline: Pipeline, gold: Document, name: str, threads: int) -> Scores:
+    options = ParseOptions(layout="text", threads=threads, retag=start == "words")
+    if start == "text":
+        blocks = pipeline.read(Source.from_text(Tokens(gold).text(), name=name), options)
+        return score_aligned(
+            gold, Document.join([pipeline.annotate(one, options) for one in blocks])
+        )
+    if start == "tags":
+        parse = pipeline.predictor("parser")
+        return score(gold, parse(gold.without([HEAD, DEPREL]), Request(threads)))
+    words = gold.without([LEMMA, UPOS, FEATS, HEAD, DEPREL])
+    firsts = range(0, len(words), _SENTENCES_AT_ONCE)
+    blocks = (
+        words.take(indices(range(n, min(n + _SENTENCES_AT_ONCE, len(words))))) for n in firsts
+    )
+    return score(gold, Document.join([pipeline.annotate(one, options) for one in blocks]))

@@ -1,0 +1,98 @@
+"""What a new leaf begins with."""
+
+from typing import Any
+
+import numpy as np
+
+from phylodep.components.component import Component, Extension, Part
+from phylodep.components.registry import component_types, components_from
+from phylodep.documents.document import Document
+from phylodep.documents.recognition import hashes_of_texts, hashes_of_words
+from phylodep.model import Model
+from phylodep.store.parameters import initial_weights
+from phylodep.training.adapting.graft import adapted_treebanks
+
+# If the files have this share of an adapted leaf's sentences, they are all its data over again.
+_SAME_DATA = 0.8
+
+
+def components_for(source: Model, near: str) -> dict[str, Component[Any]]:
+    """Those that a language has, and any that the model lacks but that can build on them."""
+    stored, has = source.stored.components, source.manifest.nodes[source.route(near).node].has
+    recipes = {name: kind.default_recipe for name, kind in component_types().items()}
+    known = components_from(recipes | {name: one.recipe for name, one in stored.items()})
+    handed_on = {vector for name in filter(has, stored) for vector in stored[name].hands_on}
+    return {
+        name: one
+        for name, one in known.items()
+        if has(name) or frozenset() < one.needs_vectors <= handed_on
+    }
+
+
+class Origin:
+    """The parts that served the language until now, or that serve the relative `under`.
+
+    Attributes:
+        name: The language or family that they are to it.
+        parts: By component, as they are in the source.
+        components: Those of the new leaf.
+        vocabulary: The new leaf's own.
+        own_words: How many words of the language itself they were trained on, in the same scheme.
+    """
+
+    def __init__(
+        self, source: Model, leaf: str, under: str | None, data: Document, *, is_other_scheme: bool
+    ) -> None:
+        near = under or _nearest(source, leaf, data)
+        route, stored = source.route(near), source.stored
+        self.name, self.node = route.ancestor, route.node
+        self.known_sentences = stored.training_hashes(route.node)
+        self.parts = {
+            one.name: stored.part(route.node, one.name, is_borrowed=route.is_borrowed)
+            for one in source.pipeline(near).components
+        }
+        self.components = {
+            name: one
+            for name, one in components_for(source, near).items()
+            if name in self.parts or len(one.examples(data))
+        }
+        self.old_vocabulary = self.vocabulary = stored.manifest.vocabulary_of(route.node)
+        for component in self.components.values():
+            self.vocabulary = component.grown(
+                self.vocabulary, data, is_other_scheme=is_other_scheme
+            )
+        keeps_symbols = all(
+            set(old) <= set(self.vocabulary[name]) for name, old in self.old_vocabulary.items()
+        )
+        self.own_words = (
+            max(part.words for part in self.parts.values())
+            if route.node == leaf and keeps_symbols
+            else 0
+        )
+
+    def extended(self, name: str, examples: Document, seed: int) -> Part:
+        """To train on these sentences, which are all that it may know of the new language."""
+        component = self.components[name]
+        if name in self.parts:
+            extension = Extension(examples, self.vocabulary, is_same_language=self.own_words > 0)
+            return component.extended(self.parts[name], extension)
+        table = component.merge([component.count(examples)], is_language=True)
+        return Part(
+            component,
+            self.vocabulary,
+            table,
+            initial_weights(component.parameters(self.vocabulary), seed),
+        )
+
+
+def _nearest(source: Model, leaf: str, data: Document) -> str:
+    """The language itself, unless its leaf came from these very sentences and can be made anew."""
+    manifest = source.manifest
+    adaptation = manifest.nodes[leaf].adaptation if leaf in manifest.nodes else None
+    if adaptation is None or adaptation.start == leaf:
+        return leaf
+    hashes = source.stored.sentence_hashes
+    earlier = np.concatenate([hashes[code] for code in adapted_treebanks(manifest, leaf)])
+    given = np.append(hashes_of_texts(data), hashes_of_words(data))
+    is_same_data = len(earlier) and np.isin(earlier, given).mean() >= _SAME_DATA
+    return adaptation.start if is_same_data else leaf

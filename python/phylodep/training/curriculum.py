@@ -1,0 +1,75 @@
+"""The sentences that each stage of one job is given."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from phylodep.caching import cached
+from phylodep.components.lesson import Lesson
+from phylodep.components.recipe import Walk
+from phylodep.documents.document import Document
+from phylodep.phylogeny.sampler import TreeSampler
+from phylodep.phylogeny.tree import Tree
+from phylodep.training.walk import Schedule, derive_seed
+
+
+@dataclass(frozen=True)
+class Curriculum:
+    """Draws from the leaves below a node.
+
+    Attributes:
+        train: The examples of each of those leaves.
+        dev: Their dev sentences, of which there may be none.
+        is_root: The node starts from scratch.
+    """
+
+    recipe: Walk
+    tree: Tree
+    node: str
+    train: Mapping[str, Document]
+    dev: Mapping[str, Document]
+    seed: int
+    is_root: bool
+
+    @property
+    def sentences(self) -> int:
+        return sum(map(len, self.train.values()))
+
+    @cached
+    def schedule(self) -> Schedule:
+        is_leaf = self.node in self.train
+        return Schedule.of(self.recipe, self.sentences, is_root=self.is_root, is_leaf=is_leaf)
+
+    def lessons(self, stages: range) -> list[Lesson]:
+        fixed_dev = self._dev_sample(0) if self.recipe.fixed_dev else None
+        lessons = []
+        for stage in stages:
+            seed = derive_seed(self.seed, self.node, stage)
+            sample = self._sample(self.train, self.schedule.stage_sentences, seed, repeats=True)
+            assert sample is not None
+            dev = fixed_dev if self.recipe.fixed_dev else self._dev_sample(stage)
+            lessons.append(Lesson(seed, sample, dev, self.schedule.rates(stage)))
+        return lessons
+
+    def _dev_sample(self, stage: int) -> Document | None:
+        recipe = self.recipe
+        sets = {
+            leaf: self.train[leaf] if recipe.validate_on_train and not len(dev) else dev
+            for leaf, dev in self.dev.items()
+        }
+        seed = derive_seed(self.seed, self.node, "dev", stage)
+        return self._sample(sets, recipe.dev_sentences, seed, repeats=not recipe.fixed_dev)
+
+    def _sample(
+        self, sets: Mapping[str, Document], count: int, seed: int, *, repeats: bool
+    ) -> Document | None:
+        sizes = {leaf: len(document) for leaf, document in sets.items()}
+        if not any(sizes.values()):
+            return None
+        drawn = TreeSampler(self.tree, sizes, seed, self.recipe.sampling).draw_by_language(
+            self.node, count
+        )
+        return Document.join(
+            [sets[leaf].take(ones if repeats else np.unique(ones)) for leaf, ones in drawn.items()]
+        )

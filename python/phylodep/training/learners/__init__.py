@@ -1,1 +1,0 @@
-"""What the tree walk can train. Each imports DyNet only inside `train`, which a worker runs."""
