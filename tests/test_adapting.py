@@ -166,7 +166,7 @@ def test_heads_without_relations_teach_the_heads(adapt, model, tmp_path):
             for words in rows
         )
 
-    parsed = adapt(upside_down(invented_treebank(20))).parse(PROBE, "fo")
+    parsed = adapt(upside_down(invented_treebank(50))).parse(PROBE, "fo")
     heads = [[head for head, _ in tree] for tree in arcs(parsed)]
     assert heads == [[head for head, _ in tree] for tree in arcs(upside_down(PROBE))]
 
@@ -204,6 +204,13 @@ def test_a_mistyped_label_gets_its_line_and_the_likely_one(interface, tmp_path):
                 partial(phylodep.adapt, path, "en", out),
             )
     assert not out.exists()
+
+
+def test_a_new_label_that_is_used_throughout_is_learned(adapt, las):
+    def relabelled(text):
+        return text.replace("\tobj\t", "\tclf\t")
+
+    assert las(adapt(relabelled(invented_treebank(30))), "fo", relabelled(PROBE)) > 90
 
 
 def test_capitals_and_rare_ud_labels_are_no_other_scheme(adapt, model, las):

@@ -17,7 +17,19 @@ from distributed import Client
 from msgspec.structs import replace
 
 import phylodep
-from support import COMMAND, contents, invented_treebank, run, small_recipe, wait_until, write
+from phylodep.documents.document import Document
+from phylodep.training.data import TrainingSet
+from support import (
+    COMMAND,
+    contents,
+    document_of,
+    invented_treebank,
+    run,
+    small_recipe,
+    wait_until,
+    write,
+    written_treebank,
+)
 
 # Stops after every stage, so that a short run has checkpoints inside its nodes.
 SCRIPT = """
@@ -157,6 +169,11 @@ def test_other_settings_are_refused(change, reason, release, model_copy):
     with pytest.raises(phylodep.ModelError, match=reason):
         phylodep.train(release, model_copy, **{"recipe": small_recipe()} | change)
     assert contents(model_copy) == before
+
+
+def test_data_has_the_digest_that_earlier_formats_stored_so_that_they_resume():
+    record = TrainingSet(document_of(written_treebank(5)), Document.join([])).record("da")
+    assert record.digest == "261da1c225e399999d2f3c24fd6dd813-df3f619804a92fdb4057192dc43dd748"
 
 
 def test_one_changed_arc_is_other_data_but_other_line_ends_are_not(tmp_path):

@@ -30,7 +30,7 @@ class Column(NamedTuple):
 
     @staticmethod
     def blank(words: int) -> "Column":
-        return Column([BLANK], np.zeros(words, dtype=np.int32))
+        return Column([BLANK] if words else [], np.zeros(words, dtype=np.int32))
 
     @staticmethod
     def join(columns: Sequence["Column"]) -> "Column":

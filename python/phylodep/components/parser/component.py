@@ -22,6 +22,9 @@ from phylodep.inputs.spelling import Spelling
 from phylodep.inputs.tags import Features, Tags
 from phylodep.store.parameters import Parameter, Parameters, Vocabulary, by_fan_in
 
+# A new label begins behind the old ones, by less the more often it is used.
+_USES_OF_A_REAL_LABEL = 20
+
 
 class ParserTable(Table, frozen=True, kw_only=True):
     relations: list[str]  # Whose subtypes it predicts. A family has none.
@@ -104,6 +107,11 @@ class Parser(Component[ParserRecipe]):
     def extended(self, part: Part, extension: Extension) -> Part:
         extended, shares = super().extended(part, extension), _old_labels_in_new(part, extension)
         labelling = {name: part.weights[name] @ shares for name in ("scorer.labels", "scorer.bias")}
+        old, new = part.vocabulary["labels"], extension.vocabulary["labels"]
+        if set(old) <= set(new):  # A new label would tie with the old one that it was made from.
+            counts = extension.examples.column(DEPREL).renamed(label_of).counts()
+            uses = np.array([max(1, counts[label]) for label in new[len(old) :]])
+            labelling["scorer.bias"][len(old) :] += np.log(uses / (uses + _USES_OF_A_REAL_LABEL))
         return replace(extended, weights=extended.weights | labelling)
 
 

@@ -61,7 +61,8 @@ def leaf_jobs(
             component.recipe, Tree({name: None}), name, {name: examples}, {name: dev}, seed, is_new
         )
         supports = [job for job in jobs.values() if component.builds_on(job.component)]
-        share = 1 if is_new else kept_share(examples.word_count, origin.own_words)
+        is_worth_keeping = origin.keeps_scheme and not is_new
+        share = kept_share(examples.word_count, origin.own_words) if is_worth_keeping else 1
         jobs[component.name] = LeafJob(start, curriculum, supports, share)
     return jobs
 

@@ -37,6 +37,7 @@ class Origin:
         parts: By component, as they are in the source.
         components: Those of the new leaf.
         vocabulary: The new leaf's own.
+        keeps_scheme: The vocabulary has only grown.
         own_words: How many words of the language itself they were trained on, in the same scheme.
     """
 
@@ -61,12 +62,12 @@ class Origin:
             self.vocabulary = component.grown(
                 self.vocabulary, data, is_other_scheme=is_other_scheme
             )
-        keeps_symbols = all(
+        self.keeps_scheme = all(
             set(old) <= set(self.vocabulary[name]) for name, old in self.old_vocabulary.items()
         )
         self.own_words = (
             max(part.words for part in self.parts.values())
-            if route.node == leaf and keeps_symbols
+            if route.node == leaf and self.keeps_scheme
             else 0
         )
 
