@@ -25,6 +25,10 @@ class UDPipe:
         """A function from CoNLL-U text to CoNLL-U text."""
         return udpipe.Pipeline(self.model("parser"), "conllu", NONE, options, "conllu").process
 
+    def tagger(self):
+        """A function from CoNLL-U text to the same with its own tags and lemmas."""
+        return udpipe.Pipeline(self.model("tagger"), "conllu", DEFAULT, NONE, "conllu").process
+
     def tokeniser(self):
         """A function from plain text to CoNLL-U text."""
         return udpipe.Pipeline(self.model("tokeniser"), "tokenize", NONE, NONE, "conllu").process

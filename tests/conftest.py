@@ -7,7 +7,14 @@ import pytest
 import phylodep
 from phylodep import _core
 from phylodep.cli import main
-from support import invented_treebank, small_recipe, small_recipe_for_text, write, written_treebank
+from support import (
+    invented_treebank,
+    lemmatised,
+    small_recipe,
+    small_recipe_for_text,
+    write,
+    written_treebank,
+)
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -75,6 +82,21 @@ def text_model(written_release, tmp_path_factory):
     """With taggers and tokenisers."""
     out = tmp_path_factory.mktemp("text_model")
     return phylodep.train(written_release, out, recipe=small_recipe_for_text(), jobs=2)
+
+
+@pytest.fixture(scope="session")
+def lemma_release(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("lemmas")
+    write(folder / "da.conllu", lemmatised(written_treebank(150)))
+    write(folder / "sv.conllu", written_treebank(60, 1))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def lemma_model(lemma_release, tmp_path_factory):
+    return phylodep.train(
+        lemma_release, tmp_path_factory.mktemp("model"), recipe=small_recipe_for_text()
+    )
 
 
 @pytest.fixture

@@ -34,6 +34,7 @@ from support import (
     VERSION_2,
     assert_parsed,
     document_of,
+    lemmatised,
     line,
     running_text,
     sentence,
@@ -295,6 +296,7 @@ def prepare(model):
     with tempfile.TemporaryDirectory() as data:
         for language in ("da", "sv"):
             write(Path(data, f"{language}.conllu"), written_treebank(20, language))
+        write(Path(data, "da_more.conllu"), lemmatised(written_treebank(20)))
         phylodep.train(data, model, recipe=small_recipe_for_text())
 
 

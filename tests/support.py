@@ -134,6 +134,24 @@ def written_treebank(sentences, seed=0, spaces=True):
     return "".join(blocks)
 
 
+def lemmatised(text):
+    """Words lose their endings and verbs a prefix. Names are capitalised, pronouns irregular."""
+
+    def lemma(form, tag):
+        stem = form.lower().rstrip("rpfgvhjz")
+        return {"VERB": "un" + stem[1:], "PROPN": stem.capitalize()}.get(tag, stem)
+
+    rows = [row.split("\t") for row in text.split("\n")]
+    for row in (row for row in rows if row[0].isdigit()):
+        if row[3] == "VERB":
+            row[1] = "q" + row[1]
+        if row[3] == "PRON":
+            row[1], row[2] = ("Wef" if row[0] == "1" else "wef"), "I"
+        else:
+            row[2] = lemma(row[1], row[3])
+    return "\n".join("\t".join(row) for row in rows if "-" not in row[0])
+
+
 def running_text(treebank):
     """What the tokens and `SpaceAfter` of CoNLL-U spell."""
     text = ""

@@ -22,6 +22,7 @@ from support import (
     edit_column,
     edit_word,
     invented_treebank,
+    lemmatised,
     line,
     running_text,
     sentence,
@@ -70,8 +71,8 @@ TOOLS += ["move_word", "move_punctuation", "restyle"]
 
 
 @pytest.fixture(scope="module")
-def long_pile(text_model):
-    return text_model.parse(running_text(written_treebank(12, "pile")), "da")
+def long_pile(lemma_model):
+    return lemma_model.parse(running_text(lemmatised(written_treebank(12, "pile"))), "da")
 
 
 @pytest.mark.parametrize("seed", range(300))

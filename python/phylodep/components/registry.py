@@ -16,6 +16,7 @@ from phylodep.inputs.tags import Features, Tags
 _BUILT_IN = [
     "tokeniser",
     "tagger",
+    "lemmatiser",
     "parser",
 ]
 

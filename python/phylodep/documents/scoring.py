@@ -1,6 +1,7 @@
 """Scores as the CoNLL 2018 shared task defines them."""
 
 import math
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -14,6 +15,7 @@ from phylodep.documents.symbols import (
     DEPREL,
     FEATS,
     HEAD,
+    LEMMA,
     UD_ATTRIBUTES,
     UPOS,
     attribute_of,
@@ -29,6 +31,7 @@ METRICS = {
     "las_with_subtypes": "LAS subtypes",
     "upos": "UPOS",
     "features": "features",
+    "lemmas": "lemmas",
     "word_f1": "word F1",
     "sentence_f1": "sentence F1",
 }
@@ -41,7 +44,7 @@ class Scores:
     Attributes:
         lengths: Of the gold sentences.
         correct: By metric, how many are right in each of those.
-        unjudged: By metric, how many gold and system words have only a guess to compare with.
+        unjudged: By metric, how many gold and system words have no annotation to compare with.
     """
 
     lengths: Indices = field(repr=False)
@@ -72,7 +75,7 @@ class Scores:
         return self.percent("las_with_subtypes")
 
     def percent(self, metric: str) -> float:
-        """Of any of `METRICS`. It is NaN if the gold file has only guesses in that field."""
+        """Of any of `METRICS`. It is NaN if the gold file has only guesses or blanks there."""
         if metric == "sentence_f1":
             both = self.sentences + self.system_sentences
         else:
@@ -133,6 +136,8 @@ def _score(gold: Document, system: Document, matches: Indices, sentences: Mask) 
         expected, found = _numbered(gold, system, name, key)
         return np.where(is_found & ~gold.is_guessed(name), expected == found[matches], False)
 
+    # Unlike the shared task's scorer, this does not call any lemma right where gold has none.
+    lacks_lemma = gold.is_missing(LEMMA) | gold.is_guessed(LEMMA)
     is_root, has_root = gold.heads == 0, system.heads[matches] == 0
     has_head = matches[_head_words(gold)] == _head_words(system)[matches]
     attached = is_found & np.where(is_root, has_root, has_head & ~has_root)
@@ -142,16 +147,21 @@ def _score(gold: Document, system: Document, matches: Indices, sentences: Mask) 
         "las_with_subtypes": attached & agree(DEPREL, in_usual_case),
         "upos": agree(UPOS, str.upper),
         "features": agree(FEATS, _universal_features),
+        "lemmas": agree(LEMMA, _composed) & ~lacks_lemma,
         "word_f1": is_found,
     }
     correct = {metric: gold.count(words) for metric, words in by_word.items()}
     correct["sentence_f1"] = sentences.astype(np.int64)
 
-    def unjudged(name: str) -> int:
+    def unjudged(words: Mask) -> int:
         """The system's words are taken to be left out in the same share as the gold ones."""
-        return round(float(gold.is_guessed(name).mean()) * (gold.word_count + system.word_count))
+        return round(float(words.mean()) * (gold.word_count + system.word_count))
 
-    left_out = {"upos": unjudged(UPOS), "features": unjudged(FEATS)}
+    left_out = {
+        "upos": unjudged(gold.is_guessed(UPOS)),
+        "features": unjudged(gold.is_guessed(FEATS)),
+        "lemmas": unjudged(lacks_lemma),
+    }
     return Scores(gold.lengths, correct, system.word_count, len(system), left_out)
 
 
@@ -170,6 +180,10 @@ def _head_words(document: Document) -> Indices:
     """Heads as places in the whole document. Those of the root words mean nothing."""
     firsts = np.arange(document.word_count) - positions(document.starts)
     return indices(firsts + np.maximum(document.heads, 0) - 1)
+
+
+def _composed(lemma: str) -> str:
+    return unicodedata.normalize("NFC", lemma)
 
 
 def _label(relation: str) -> str:

@@ -20,7 +20,7 @@ Results = dict[str, Evaluation]
 _RESAMPLES = 1000
 _STARTS = {"tags": "gold tags", "words": "gold words", "text": "raw text"}
 # How many of the metrics are not settled by the gold input.
-_SHOWN = {"tags": 3, "words": 5, "text": 7}
+_SHOWN = {"tags": 3, "words": 6, "text": 8}
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,74 @@
+"""How a form becomes its lemma: an edit at its beginning, one at its end, and a choice of case.
+
+The edits work in lower case. `Ungeheuern` needs nothing at the beginning, ("n", "") at the end and
+a capital; Welsh `gathod` needs ("g", "c"), ("od", "") and lower case.
+"""
+
+from collections.abc import Sequence
+from enum import IntEnum
+
+Edit = tuple[str, str]  # What is taken away, and what is put in its place.
+NO_EDIT: Edit = ("", "")
+
+LONGEST_EDIT = 10  # A lemma that needs more is irregular.
+_LONGEST_FORM = 50  # Beyond it, a form is no word but an address or the like.
+
+
+class Case(IntEnum):
+    LOWER = 0
+    CAPITALISED = 1
+    AS_WRITTEN = 2  # The letters that stay keep their case, as in `iPhones` and `NATO`.
+
+
+def folded(text: str) -> str:
+    """In lower case, and of the same length."""
+    return text.replace("İ", "i").lower()
+
+
+def edits_between(form: str, lemma: str) -> tuple[Edit, Edit] | None:
+    """Those at the beginning and at the end, around the longest stretch that the two share."""
+    form, lemma = folded(form), folded(lemma)
+    if form == lemma:
+        return NO_EDIT, NO_EDIT
+    if max(len(form), len(lemma)) > _LONGEST_FORM:
+        return None
+    for length in range(min(len(form), len(lemma)), 0, -1):
+        for start in range(len(form) - length + 1):
+            if (place := lemma.find(form[start : start + length])) >= 0:
+                edits = (
+                    (form[:start], lemma[:place]),
+                    (form[start + length :], lemma[place + length :]),
+                )
+                is_regular = all(len(side) <= LONGEST_EDIT for edit in edits for side in edit)
+                return edits if is_regular else None
+    return None
+
+
+def applied(form: str, beginning: Edit, end: Edit, case: int) -> str:
+    """The form itself, if the two edits would overlap."""
+    stem = form[len(beginning[0]) : len(form) - len(end[0])] or form
+    lemma = beginning[1] + stem + end[1]
+    if case == Case.AS_WRITTEN:
+        return lemma
+    return folded(lemma) if case == Case.LOWER else lemma.capitalize()
+
+
+class EditIndex:
+    """Finds the edits of one side that fit a form. Number 0 is no edit, which always does."""
+
+    def __init__(self, edits: Sequence[Edit], *, at_end: bool) -> None:
+        self.edits, self._at_end = list(dict.fromkeys([NO_EDIT, *edits])), at_end
+        self._by_removed: dict[str, list[int]] = {}
+        for number, (removed, _) in enumerate(self.edits):
+            self._by_removed.setdefault(removed, []).append(number)
+        self._lengths = sorted({len(removed) for removed in self._by_removed} - {0})
+
+    def fitting(self, folded_form: str) -> list[int]:
+        numbers = list(self._by_removed[""])
+        for length in self._lengths:
+            if length >= len(folded_form):
+                break
+            numbers += self._by_removed.get(
+                folded_form[-length:] if self._at_end else folded_form[:length], ()
+            )
+        return numbers
