@@ -24,7 +24,7 @@ from phylodep.treebanks.discovery import find_treebanks
 from udpipe_peer import UDPipe
 
 UNSEEN = ["hu_szeged", "ta_ttb", "tr_imst", "el_gdt", "got_proiel", "eu_bdt"]
-FEW = ["en_ewt", "sv_talbanken", "ko_kaist", "de_gsd", "pl_lfg", "el_gdt"]  # None was tuned on.
+FEW = ["en_ewt", "sv_talbanken", "ko_kaist", "de_gsd", "pl_lfg", "el_gdt", "ja_gsd"]
 SIZES = [20, 100, 500]
 ROUNDS, ROUND_WORDS = 3, 400
 

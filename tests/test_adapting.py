@@ -213,6 +213,22 @@ def test_a_new_label_that_is_used_throughout_is_learned(adapt, las):
     assert las(adapt(relabelled(invented_treebank(30))), "fo", relabelled(PROBE)) > 90
 
 
+def test_a_glimpse_of_a_new_script_leaves_the_tagger_alone(adapt, text_model, caplog):
+    def in_greek(text):
+        return edit_column(text, 1, lambda form: "".join(chr(0x3B1 + ord(c) % 24) for c in form))
+
+    probe = edit_column(in_greek(written_treebank(9, 1)), 3, lambda _: "_")
+    adapted = adapt(in_greek(written_treebank(3)), model=text_model)
+    assert "does not know this script" in caplog.text
+    assert without_arcs(adapted.parse(probe, "fo")) == without_arcs(text_model.parse(probe, "fo"))
+    assert (
+        adapt(in_greek(written_treebank(30)), model=text_model)
+        .manifest.nodes["fo"]
+        .parts["tagger"]
+        .history
+    )
+
+
 def test_capitals_and_rare_ud_labels_are_no_other_scheme(adapt, model, las):
     text = edit_column(invented_treebank(1).replace("\tobj\t", "\tclf\t"), 7, str.upper)
     adapted = adapt(text, "da")

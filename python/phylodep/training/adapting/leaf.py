@@ -54,7 +54,8 @@ def leaf_jobs(
         examples = component.examples(data.train)
         start = origin.extended(component.name, examples, seed)
         is_new = component.name not in origin.parts
-        if not is_new and not component.is_taught_by(origin.parts[component.name], examples):
+        is_taught = is_new or component.is_taught_by(origin.parts[component.name], examples)
+        if not is_taught or component.name in origin.frozen:
             examples = Document.join([])
         dev = component.examples(data.dev)
         curriculum = Curriculum(

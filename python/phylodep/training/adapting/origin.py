@@ -1,5 +1,6 @@
 """What a new leaf begins with."""
 
+import logging
 from typing import Any
 
 import numpy as np
@@ -8,12 +9,18 @@ from phylodep.components.component import Component, Extension, Part
 from phylodep.components.registry import component_types, components_from
 from phylodep.documents.document import Document
 from phylodep.documents.recognition import hashes_of_texts, hashes_of_words
+from phylodep.documents.symbols import FORM
 from phylodep.model import Model
 from phylodep.store.parameters import initial_weights
 from phylodep.training.adapting.graft import adapted_treebanks
 
+log = logging.getLogger(__name__)
+
 # If the files have this share of an adapted leaf's sentences, they are all its data over again.
 _SAME_DATA = 0.8
+# A tagger has fragile habits for unknown characters. On dev sets, fewer words often broke those
+# without teaching it better ones.
+_WORDS_FOR_A_SCRIPT = 150
 
 
 def components_for(source: Model, near: str) -> dict[str, Component[Any]]:
@@ -37,6 +44,7 @@ class Origin:
         parts: By component, as they are in the source.
         components: Those of the new leaf.
         vocabulary: The new leaf's own.
+        frozen: The components that the data is too little for.
         keeps_scheme: The vocabulary has only grown.
         own_words: How many words of the language itself they were trained on, in the same scheme.
     """
@@ -62,6 +70,15 @@ class Origin:
             self.vocabulary = component.grown(
                 self.vocabulary, data, is_other_scheme=is_other_scheme
             )
+        self.frozen: set[str] = set()
+        if _is_glimpse_of_new_script(data, self.old_vocabulary["characters"]):
+            log.warning(
+                "the model does not know this script, and its tagger needs %d words to learn it. "
+                "Until then, the tagger stays as it is",
+                _WORDS_FOR_A_SCRIPT,
+            )
+            self.vocabulary["characters"] = self.old_vocabulary["characters"]
+            self.frozen = {"tagger"}
         self.keeps_scheme = all(
             set(old) <= set(self.vocabulary[name]) for name, old in self.old_vocabulary.items()
         )
@@ -84,6 +101,13 @@ class Origin:
             table,
             initial_weights(component.parameters(self.vocabulary), seed),
         )
+
+
+def _is_glimpse_of_new_script(data: Document, known: list[str]) -> bool:
+    if data.word_count >= _WORDS_FOR_A_SCRIPT:
+        return False
+    letters = [one for one in data.column(FORM).composed() if one.isalpha()]
+    return 2 * sum(map(set(known).__contains__, letters)) < len(letters)
 
 
 def _nearest(source: Model, leaf: str, data: Document) -> str:
