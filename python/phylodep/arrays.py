@@ -25,7 +25,10 @@ def joined(arrays: Sequence[NDArray[Scalar]], kind: type[Scalar]) -> NDArray[Sca
 
 def starts_of(lengths: ArrayLike) -> Indices:
     """Where each sequence starts, and then where the last one ends."""
-    return np.cumulative_sum(indices(lengths), dtype=np.int32, include_initial=True)
+    sizes = indices(lengths)
+    starts = np.zeros(len(sizes) + 1, dtype=np.int32)
+    sizes.cumsum(out=starts[1:])
+    return starts
 
 
 def positions(starts: Indices) -> Indices:

@@ -1,4 +1,4 @@
-"""The `phylodep` command. Each subcommand imports what it needs only when it runs."""
+"""The `phylodep` command. Only the subcommand that runs is imported."""
 
 import argparse
 import logging
@@ -6,52 +6,28 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 
 from phylodep import __version__
-from phylodep.cli import (
-    adapt,
-    demo,
-    download,
-    evaluate,
-    pack,
-    parse,
-    place,
-    report,
-    select,
-    show,
-    suggest,
-    train,
-)
 from phylodep.errors import PhylodepError
 from phylodep.report.table import printable
 
-_COMMANDS = [
-    demo,
-    parse,
-    show,
-    adapt,
-    suggest,
-    download,
-    train,
-    evaluate,
-    report,
-    pack,
-    select,
-    place,
-]
+# Each is a module of this package, with `add_arguments` and `run`.
+_COMMANDS = "demo parse show adapt suggest download train evaluate report pack select place"
 _FAILED = 1
 _SIGNALLED = 128
 
 
-def argument_parser() -> argparse.ArgumentParser:
+def argument_parser(first_word: str = "") -> argparse.ArgumentParser:
+    """If the first word names a command, the others are left out, and so not imported."""
     parser = argparse.ArgumentParser(
         prog="phylodep",
         description="Dependency parsers trained down the family tree of the world's languages.",
     )
     parser.add_argument("--version", action="version", version=f"phylodep {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in _COMMANDS:
-        name = module.__name__.rpartition(".")[2]
+    for name in [first_word] if first_word in _COMMANDS.split() else _COMMANDS.split():
+        module = import_module(f"{__name__}.{name}")
         command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
         module.add_arguments(command)
         command.set_defaults(run=module.run)
@@ -59,7 +35,8 @@ def argument_parser() -> argparse.ArgumentParser:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    options = argument_parser().parse_args(arguments)
+    words = sys.argv[1:] if arguments is None else arguments
+    options = argument_parser(*words[:1]).parse_args(words)
     # Nothing here gains from numpy's threads, which would spin on a core while idle.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     notes = logging.StreamHandler()

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 import phylodep
 from phylodep.cli.options import add_model, add_training, keywords
+from phylodep.cli.progress import progress_display
 from phylodep.report.table import Table
 
 
@@ -19,8 +20,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from phylodep.cli.progress import progress_display
-
     with progress_display(lines=False) as show:
         model = phylodep.adapt(**keywords(options), progress=show)
     print(summary(model), end="")

@@ -1,10 +1,11 @@
 """Parse with the bundled model; then train on a tiny sample, and parse a language that it lacks."""
 
 from argparse import ArgumentParser, Namespace
-from importlib import resources
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import phylodep
+from phylodep.cli.progress import progress_display
 
 _TEXT = "The linguist wrote twenty sentences, and the parser learned her language."
 
@@ -29,15 +30,11 @@ def _use_bundled_model() -> None:
 
 
 def _train() -> None:
-    from phylodep.cli.progress import progress_display
-
     print(
         "Training on 62 short sentences of Dutch, French, German, Italian and Spanish.", flush=True
     )
-    with (
-        resources.as_file(resources.files(phylodep) / "sample") as sample,
-        TemporaryDirectory() as out,
-    ):
+    sample = Path(phylodep.__file__).with_name("sample")
+    with TemporaryDirectory() as out:
         with progress_display() as show:
             data = sorted(sample.glob("*-train.conllu"))
             model = phylodep.train(data, out, parser_only=True, progress=show)

@@ -3,19 +3,21 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from tqdm import tqdm
 from tqdm.contrib.logging import logging_redirect_tqdm
 
-from phylodep.training.scheduler import Progress
+if TYPE_CHECKING:
+    from phylodep.training.scheduler import Progress
 
 
 @contextmanager
-def progress_display(*, lines: bool = True) -> Iterator[Callable[[Progress], None]]:
+def progress_display(*, lines: bool = True) -> Iterator[Callable[["Progress"], None]]:
     layout = "{n_fmt}/{total_fmt} |{bar}| {elapsed}"
     with tqdm(bar_format=layout, disable=None, leave=False) as bar, logging_redirect_tqdm():
 
-        def show(progress: Progress) -> None:
+        def show(progress: "Progress") -> None:
             bar.total, bar.n = progress.jobs, progress.finished_jobs
             if lines:
                 tqdm.write(_line(progress), file=sys.stderr)
@@ -24,7 +26,7 @@ def progress_display(*, lines: bool = True) -> Iterator[Callable[[Progress], Non
         yield show
 
 
-def _line(progress: Progress) -> str:
+def _line(progress: "Progress") -> str:
     stage = f"{progress.stage}/{progress.stages}" if progress.stages else str(progress.stage)
     score = (
         "no dev set"

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 import phylodep
 from phylodep.cli.options import add_force, add_training, keywords
+from phylodep.cli.progress import progress_display
 from phylodep.errors import InputError
 from phylodep.report.table import Table
 
@@ -21,7 +22,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from phylodep.cli.progress import progress_display
     from phylodep.similarity.matrix import TransferMatrix, read_scores
     from phylodep.similarity.selection import outputs_in
 

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 import phylodep
 from phylodep.cli.options import add_training, keywords
+from phylodep.cli.progress import progress_display
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -22,7 +23,5 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from phylodep.cli.progress import progress_display
-
     with progress_display() as show:
         phylodep.train(**keywords(options), progress=show)

@@ -30,7 +30,7 @@ class Lesson(NamedTuple):
         return list(zip(batches, rates, strict=True))
 
 
-def _batches(lengths: Indices, size: int, random: np.random.Generator) -> list[Indices]:
+def _batches(lengths: Indices, size: int, random: "np.random.Generator") -> list[Indices]:
     """Shuffled batches of sentences of like length, with about as many words in each."""
     order = indices(random.permutation(len(lengths)))
     if size == 1:

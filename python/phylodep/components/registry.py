@@ -1,6 +1,6 @@
 """Which components and inputs there are. A model names them, and only these are ever run."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from importlib import import_module
 from typing import Any, TypeVar
 
@@ -41,8 +41,10 @@ def register(kind: Registered) -> Registered:
     return kind
 
 
-def component_types() -> dict[str, type[Component[Any]]]:
-    built_in = {name: import_module(f"{__package__}.{name}").COMPONENT for name in _BUILT_IN}
+def component_types(names: Collection[str] = _BUILT_IN) -> dict[str, type[Component[Any]]]:
+    """All those from outside, and these of the built-in ones, which are imported only now."""
+    wanted = (name for name in _BUILT_IN if name in names)
+    built_in = {name: import_module(f"{__package__}.{name}").COMPONENT for name in wanted}
     return built_in | _components
 
 
@@ -52,7 +54,7 @@ def components_from(recipes: Mapping[str, object]) -> dict[str, Component[Any]]:
     Raises:
         InputError: A name is not registered, or a recipe is not valid.
     """
-    types = component_types()
+    types = component_types(recipes)
     for name in recipes.keys() - types.keys():
         raise InputError(f"the component {name!r} is not registered")
     in_order: list[Component[Any]] = []

@@ -67,6 +67,8 @@ class Column(NamedTuple):
         return self.map(holds).astype(np.bool_)
 
     def is_blank(self) -> Mask:
+        if BLANK not in self.values:
+            return np.zeros(len(self.indices), dtype=np.bool_)
         return self.where(BLANK.__eq__)
 
     def renamed(self, rename: Callable[[str], str]) -> "Column":

@@ -23,7 +23,7 @@ class Chance:
     Inputs that give the same `topic` get the same draws, so that what one hides no other shows.
     """
 
-    def __init__(self, document: Document, random: np.random.Generator) -> None:
+    def __init__(self, document: Document, random: "np.random.Generator") -> None:
         self._lengths, self._random = document.lengths, random
         self._draws: dict[str, tuple[np.ndarray, np.ndarray]] = {}
 

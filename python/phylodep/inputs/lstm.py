@@ -29,5 +29,5 @@ def bilstm_weights(name: str, weights: Weights) -> list[list[Floats]]:
     return [[weights[f"{name}.{way}.{array}"] for array in LSTM_ARRAYS] for way in DIRECTIONS]
 
 
-def _with_forget_gate_open(random: np.random.Generator, shape: Shape) -> NDArray[np.float64]:
+def _with_forget_gate_open(random: "np.random.Generator", shape: Shape) -> NDArray[np.float64]:
     return np.repeat([0.0, 1.0, 0.0, 0.0], shape[0] // GATES)

@@ -146,7 +146,9 @@ class _Speller:
 def _codes_and_lengths(forms: Column) -> tuple[Indices, Indices]:
     codes = codes_of(forms.composed())
     is_end = codes == ord("\n")
-    return codes[~is_end], indices(np.diff(np.flatnonzero(is_end), prepend=-1) - 1)
+    (ends,) = is_end.nonzero()
+    ends[1:] -= ends[:-1] + 1
+    return codes[~is_end], indices(ends)
 
 
 def _characters_in(documents: Sequence[Document]) -> Vocabulary:

@@ -1,9 +1,8 @@
 """Finds a node of a tree by any name that a user may give it."""
 
-import difflib
 from collections.abc import Iterable
 from functools import cache
-from importlib import resources
+from pathlib import Path
 
 from phylodep.errors import InputError
 from phylodep.phylogeny.newick import family_tree
@@ -19,7 +18,7 @@ NAMED_SETS = {
 @cache
 def language_names() -> dict[str, list[str]]:
     """By UD's code for a language: its name, then other codes and names."""
-    lines = (resources.files(__package__) / "languages.txt").read_text("utf-8").splitlines()
+    lines = Path(__file__).with_name("languages.txt").read_text("utf-8").splitlines()
     rows = (line.split(": ") for line in lines if not line.startswith("#"))
     return {code: names.split(", ") for code, names in rows}
 
@@ -82,6 +81,8 @@ class NodeFinder:
         return node
 
     def hint(self, name: str) -> str:
+        import difflib  # Only here, as parsing has no need of it.
+
         spellings = {_folded(spelling): spelling for spelling in self._exact}
         nearest = [spellings[key] for key in difflib.get_close_matches(_folded(name), spellings)]
         shown = [n if n == self._exact[n] else f"{n} ({self._exact[n]})" for n in nearest]

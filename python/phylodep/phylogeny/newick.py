@@ -4,10 +4,7 @@ import itertools
 import os
 import re
 from functools import cache
-from importlib import resources
 from pathlib import Path
-
-import newick
 
 from phylodep.errors import InputError
 from phylodep.files import StrPath
@@ -22,7 +19,7 @@ _SUPPORT = re.compile(r"[0-9][0-9./eE+-]*")
 @cache
 def family_tree() -> Tree:
     """The built-in tree of the languages of Universal Dependencies."""
-    return _parse((resources.files(__package__) / "families.nwk").read_text("utf-8"), "built in")
+    return _parse(Path(__file__).with_name("families.nwk").read_text("utf-8"), "built in")
 
 
 def read_tree(tree: TreeLike) -> Tree:
@@ -49,6 +46,8 @@ def to_newick(tree: Tree) -> str:
 
 
 def _parse(text: str, source: str) -> Tree:
+    import newick  # Only here, as parsing has no need of it.
+
     try:
         roots = newick.loads(re.sub(r"\A(\s*\[[^]]*\])*", "", text).strip(), strip_comments=True)
     except (ValueError, IndexError, RecursionError) as error:

@@ -1,8 +1,10 @@
 """Chooses the node that parses a language: its own, or its lowest trained ancestor."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
+from phylodep.caching import cached
 from phylodep.errors import ModelError
 from phylodep.phylogeny.languages import NodeFinder, is_language
 from phylodep.phylogeny.tree import Tree
@@ -10,6 +12,8 @@ from phylodep.runtime.stored import StoredModel
 
 # Whether the model was trained on this very treebank, on others of its language, or on neither.
 Acquaintance = Literal["trained", "same-language", "unseen-language"]
+
+_REMEMBERED_NAMES = 1024
 
 
 @dataclass(frozen=True)
@@ -26,7 +30,7 @@ class Router:
     def __init__(self, stored: StoredModel) -> None:
         self._stored, manifest = stored, stored.manifest
         self._tree = Tree(manifest.tree)
-        self._finder = NodeFinder(self._tree)
+        self.route = lru_cache(_REMEMBERED_NAMES)(self._route)
         self._parsers = {
             covered: name
             for name, node in manifest.nodes.items()
@@ -34,11 +38,15 @@ class Router:
             for covered in node.stands_for
         }
 
+    @cached
+    def _finder(self) -> NodeFinder:
+        return NodeFinder(self._tree)
+
     def can_parse(self, name: str) -> bool:
         return self._lowest_trained(self._finder.get(name)) is not None
 
-    def route(self, name: str) -> Route:
-        language = self._finder.find(name)
+    def _route(self, name: str) -> Route:
+        language = name if name in self._tree else self._finder.find(name)
         if (ancestor := self._lowest_trained(language)) is None:
             finished = ", ".join(dict.fromkeys(self._parsers.values())) or "none yet"
             raise ModelError(f"the model has no parser for {name}; its finished nodes: {finished}")
@@ -72,5 +80,5 @@ class Router:
         treebanks = self._stored.treebanks_below[language]
         if not treebanks:
             return "unseen-language"
-        is_other_treebank = name not in treebanks and not self._finder.names_node(name)
-        return "same-language" if is_other_treebank else "trained"
+        is_own = name in (language, *treebanks) or self._finder.names_node(name)
+        return "trained" if is_own else "same-language"

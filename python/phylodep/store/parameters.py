@@ -10,14 +10,14 @@ from numpy.typing import NDArray
 from phylodep.arrays import Weights
 
 Shape = tuple[int, ...]
-Initialiser = Callable[[np.random.Generator, Shape], NDArray[np.float64]]
+Initialiser = Callable[["np.random.Generator", Shape], NDArray[np.float64]]
 
 # By the name of a list, such as "tags", its symbols. A symbol's number is its place there.
 Vocabulary = dict[str, list[str]]
 UNKNOWN = 0  # The number of the empty string, which stands for every symbol that a list lacks.
 
 
-def zeros(random: np.random.Generator, shape: Shape) -> NDArray[np.float64]:
+def zeros(random: "np.random.Generator", shape: Shape) -> NDArray[np.float64]:
     return np.zeros(shape)
 
 
@@ -25,7 +25,7 @@ def normal(deviation: float) -> Initialiser:
     return lambda random, shape: random.normal(0, deviation, shape)
 
 
-def by_fan_in(random: np.random.Generator, shape: Shape) -> NDArray[np.float64]:
+def by_fan_in(random: "np.random.Generator", shape: Shape) -> NDArray[np.float64]:
     """For a matrix, whose outputs then start at the same size however many inputs it has."""
     return random.normal(0, 1 / math.sqrt(2 * shape[0]), shape)
 
