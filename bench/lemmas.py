@@ -77,21 +77,13 @@ def main():
             theirs.write_text(peer.tagger()(path.read_text("utf-8")), "utf-8")
             sentences = random.Random(0).sample(training.read_text("utf-8").split("\n\n")[:-1], 20)
             twenty.write_text("\n\n".join(sentences), "utf-8")
-            row = [
-                code,
-                ours(trained, code, path),
-                accuracy(gold, [one for _, one in pairs(theirs)]),
-            ]
+            row = [code, ours(trained, code, path)]
+            row.append(accuracy(gold, [lemma for _, lemma in pairs(theirs)]))
             row += [ours(others, code, path), looked_up([], gold)]
             for name, start in {"a": others, "b": None}.items():
                 out = Path(scratch, name)
-                row.append(
-                    ours(
-                        phylodep.adapt(twenty, code, out, model=start, cross_validate=False),
-                        code,
-                        path,
-                    )
-                )
+                adapted = phylodep.adapt(twenty, code, out, model=start, cross_validate=False)
+                row.append(ours(adapted, code, path))
             table.rows.append([*row, looked_up(pairs(twenty), gold)])
     print(with_mean(table).render("markdown"))
 

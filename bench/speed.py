@@ -11,6 +11,7 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 import argparse
 import inspect
+import itertools
 import math
 import multiprocessing
 import statistics
@@ -108,6 +109,25 @@ class Suite:
             scores = phylodep.evaluate(gold, self.file(systems[name](text)))
             ratio = timing.median / timings["phylodep"].median
             table.rows.append([name, timing.rate(scores.words), scores.las, ratio])
+        return table
+
+    def short_texts(self):
+        """10,000 sentences of Hungarian raw text, to documents."""
+        files = self.treebanks["hu_szeged"].files
+        lines = (line for path in files for line in path.read_text("utf-8").split("\n"))
+        sentences = [line.removeprefix("# text = ") for line in lines if line[:8] == "# text ="]
+        texts = list(itertools.islice(itertools.cycle(sentences), 10_000))
+        analyse = partial(self.model.analyse, lang="hu")
+        cases = {
+            "one string": partial(analyse, "\n\n".join(texts)),
+            "analyse_many": lambda: list(self.model.analyse_many(texts, "hu")),
+            "a call for each": lambda: list(map(analyse, texts)),
+        }
+        timings, words = race(cases, 3), cases["one string"]().word_count
+        table = Table(["interface", "words/s", "time, to one string's"])
+        for name, timing in timings.items():
+            ratio = timing.median / timings["one string"].median
+            table.rows.append([name, timing.rate(words), ratio])
         return table
 
     def sentence_lengths(self):
@@ -231,7 +251,7 @@ class Suite:
         ).las
         seconds, words = (
             peer.training_seconds["parser"],
-            read_annotation(treebank.training_files).words,
+            read_annotation(treebank.training_files).word_count,
         )
         table = Table(["system", "runs", "seconds", "words/s", "test LAS"])
         table.rows.append(["UDPipe", 1, seconds, round(EPOCHS * words / seconds), las])
@@ -256,6 +276,7 @@ PARTS = [
     "test_sets",
     "threads",
     "raw_text",
+    "short_texts",
     "sentence_lengths",
     "instruction_sets",
     "interfaces",

@@ -47,3 +47,13 @@ def distinct(values: Indices) -> tuple[Indices, Indices]:
     """The distinct values, and the index of each value among them."""
     kept, inverse = np.unique(values, return_inverse=True)
     return kept, indices(inverse)
+
+
+def following(values: NDArray[Scalar]) -> NDArray[Scalar]:
+    """The value after each, and the first for the last. `np.roll` takes ten times as long."""
+    return np.concatenate([values[1:], values[:1]])
+
+
+def preceding(values: NDArray[Scalar]) -> NDArray[Scalar]:
+    """The value before each, and the last for the first."""
+    return np.concatenate([values[-1:], values[:-1]])

@@ -74,11 +74,8 @@ def _kind_of(character: str) -> CharacterKind:
     if name.startswith("EMOJI MODIFIER"):
         return CharacterKind.MARK
     kind = _KINDS.get(unicodedata.category(character), CharacterKind.SYMBOL)
-    return (
-        CharacterKind.STOP
-        if kind == CharacterKind.PUNCTUATION and _ENDS_SENTENCE.search(name)
-        else kind
-    )
+    is_stop = kind == CharacterKind.PUNCTUATION and _ENDS_SENTENCE.search(name)
+    return CharacterKind.STOP if is_stop else kind
 
 
 class CharacterTable:
@@ -86,9 +83,8 @@ class CharacterTable:
 
     def __init__(self, function: Callable[[str], int]) -> None:
         self._function = function
-        self._results = np.zeros(
-            sys.maxunicode + 1, dtype=np.int32
-        )  # Plus one; 0 is not yet known.
+        # Each is kept plus one, so that 0 is "not yet known".
+        self._results = np.zeros(sys.maxunicode + 1, dtype=np.int32)
 
     def __call__(self, codes: Indices) -> Indices:
         for code in set(codes[self._results[codes] == 0].tolist()):

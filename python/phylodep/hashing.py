@@ -8,6 +8,8 @@ from phylodep.arrays import Indices
 Hashes = NDArray[np.uint64]
 
 _BASE = 0x9E3779B97F4A7C15  # Odd, so it has an inverse. All arithmetic is modulo 2^64.
+# As arrays, which numpy need not convert at each use.
+_MULTIPLIER, _HALF = np.array(_BASE, dtype=np.uint64), np.array(32, dtype=np.uint64)
 
 
 class SpanHasher:
@@ -25,11 +27,11 @@ class SpanHasher:
 
 def rows_of(salt: int, parts: list[Hashes], bits: int) -> Indices:
     """The row for each combination of hashes, in a table of `2 ** bits`."""
-    mixed = np.full(len(parts[0]), (salt + 1) * _BASE % 2**64, dtype=np.uint64)
+    mixed: Hashes = np.array((salt + 1) * _BASE % 2**64, dtype=np.uint64)
     for part in parts:
-        mixed ^= part
-        mixed ^= mixed >> np.uint64(32)
-        mixed *= np.uint64(_BASE)
+        mixed = mixed ^ part
+        mixed ^= mixed >> _HALF
+        mixed *= _MULTIPLIER
     return (mixed >> np.uint64(64 - bits)).astype(np.int32)
 
 

@@ -1,6 +1,7 @@
 """The `phylodep` command. Only the subcommand that runs is imported."""
 
 import argparse
+import gc
 import logging
 import os
 import signal
@@ -16,6 +17,7 @@ from phylodep.report.table import printable
 _COMMANDS = "demo parse show adapt suggest download train evaluate report pack select place"
 _FAILED = 1
 _SIGNALLED = 128
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000  # Start-up makes that many, and none is garbage.
 
 
 def argument_parser(first_word: str = "") -> argparse.ArgumentParser:
@@ -35,6 +37,7 @@ def argument_parser(first_word: str = "") -> argparse.ArgumentParser:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     words = sys.argv[1:] if arguments is None else arguments
     options = argument_parser(*words[:1]).parse_args(words)
     # Nothing here gains from numpy's threads, which would spin on a core while idle.
@@ -53,17 +56,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
         _drop_output()
         return _SIGNALLED + signal.SIGPIPE
     except PhylodepError as error:
-        return _fail(str(error), _FAILED)
+        return _fail(str(error))
     except OSError as error:
         _drop_output()
-        return _fail(
-            f"{error.filename}: {error.strerror}" if error.filename else str(error), _FAILED
-        )
+        return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     except UnicodeEncodeError as error:
         cause = f"the output cannot be written in {error.encoding}: set PYTHONIOENCODING=utf-8"
-        return _fail(cause, _FAILED)
+        return _fail(cause)
     except MemoryError:
-        return _fail("out of memory", _FAILED)
+        return _fail("out of memory")
     finally:
         signal.signal(signal.SIGTERM, usual_handler)
     return 0
@@ -83,7 +84,7 @@ def _terminate(number: int, frame: object) -> None:
     raise SystemExit(_SIGNALLED + number)
 
 
-def _fail(message: str, status: int) -> int:
+def _fail(message: str, status: int = _FAILED) -> int:
     print(_plain(message), file=sys.stderr)
     return status
 

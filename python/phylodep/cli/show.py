@@ -16,6 +16,5 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    phylodep.show(options.input, gold=options.gold, first=options.first).save(
-        options.output, force=options.force
-    )
+    drawing = phylodep.show(options.input, gold=options.gold, first=options.first)
+    drawing.save(options.output, force=options.force)

@@ -67,8 +67,8 @@ class Column(NamedTuple):
         return self.map(holds).astype(np.bool_)
 
     def is_blank(self) -> Mask:
-        if BLANK not in self.values:
-            return np.zeros(len(self.indices), dtype=np.bool_)
+        if BLANK not in self.values or len(self.values) == 1:
+            return np.full(len(self.indices), BLANK in self.values)
         return self.where(BLANK.__eq__)
 
     def renamed(self, rename: Callable[[str], str]) -> "Column":
@@ -76,12 +76,10 @@ class Column(NamedTuple):
 
     def with_values(self, other: "Column", words: Mask) -> "Column":
         """With the other column's values for some of the words."""
-        if words.all() or not words.any():
-            return other if words.any() else self
-        places = np.arange(len(words))
-        return Column.join([self, other]).take(
-            indices(np.where(words, len(words) + places, places))
-        )
+        if (count := np.count_nonzero(words)) in (0, len(words)):
+            return other if count else self
+        places = np.arange(len(words)) + np.where(words, len(words), 0)
+        return Column.join([self, other]).take(indices(places))
 
     def composed(self) -> str:
         """The values with composed accents, each followed by a line end."""

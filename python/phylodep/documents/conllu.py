@@ -74,9 +74,8 @@ def _pages(source: Source, arcs: Arcs, needs_tags: bool) -> Iterator[_core.Page]
     line = 1
     while block := source.stream.read(-1 if source.is_one_block else _BLOCK):
         rest = _rest_of_sentence(source)
-        page = _core.Page(
-            source.encoded(with_line_feeds(block + rest), line), line, arcs, needs_tags
-        )
+        text = source.encoded(with_line_feeds(block + rest), line)
+        page = _core.Page(text, line, arcs, needs_tags)
         for note in page.notes:
             source.note(*note)
         for problem in page.problems:

@@ -65,9 +65,8 @@ class Document:
         spans: NDArray[np.int64] | None = None,
     ) -> "Document":
         """With no arcs."""
-        return Document(
-            starts, np.full(len(gaps), NO_HEAD, dtype=np.int32), gaps, columns, spans=spans
-        )
+        heads = np.full(len(gaps), NO_HEAD, dtype=np.int32)
+        return Document(starts, heads, gaps, columns, spans=spans)
 
     @staticmethod
     def join(parts: Sequence["Document"]) -> "Document":
@@ -76,7 +75,9 @@ class Document:
             return parts[0]
         names = {name for part in parts for name in part._column_names()}
         guessed = {name for part in parts for name in part.guessed}
-        has_confidences = any(CONFIDENCE in part.vectors for part in parts)
+        vectors = {}
+        if any(CONFIDENCE in part.vectors for part in parts):
+            vectors[CONFIDENCE] = joined([part._confidences() for part in parts], np.float32)
         spans = [part.spans for part in parts if part.spans is not None]
         is_text = len(spans) == len(parts)
         return Document(
@@ -85,9 +86,7 @@ class Document:
             joined([part.gaps for part in parts], np.uint8),
             {name: Column.join([part.column(name) for part in parts]) for name in names},
             {name: joined([part.is_guessed(name) for part in parts], np.bool_) for name in guessed},
-            {CONFIDENCE: joined([part._confidences() for part in parts], np.float32)}
-            if has_confidences
-            else {},
+            vectors,
             comments=[one for part in parts for one in part.comments or ()] if is_text else None,
             spans=np.concatenate([np.zeros((0, 2), np.int64), *spans]) if is_text else None,
         )
@@ -222,6 +221,10 @@ class Document:
 
     def where(self, sentences: Mask) -> "Document":
         return self if sentences.all() else self.take(indices(np.flatnonzero(sentences)))
+
+    def has_arcs(self) -> Mask:
+        """The sentences in which any word has a head."""
+        return self.count(~self.is_missing(HEAD)) > 0
 
     def has_whole_tree(self) -> Mask:
         """The sentences in which a person has given every head and relation."""

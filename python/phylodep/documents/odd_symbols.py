@@ -29,11 +29,9 @@ def first_uses(document: Document, column: Column, is_odd: Callable[[str], bool]
     if document.page is None or not any(is_odd(one) for one in column.values if one != BLANK):
         return {}
     used, firsts = np.unique(column.indices, return_index=True)
-    lines = {
-        column.values[n]: int(line)
-        for n, line in zip(used, document.page.lines[firsts], strict=True)
-    }
-    return {value: line for value, line in lines.items() if value != BLANK and is_odd(value)}
+    values, lines = (column.values[n] for n in used), document.page.lines[firsts].tolist()
+    uses = zip(values, lines, strict=True)
+    return {value: line for value, line in uses if value != BLANK and is_odd(value)}
 
 
 def listing(symbols: Collection[str]) -> str:

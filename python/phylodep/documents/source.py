@@ -77,9 +77,8 @@ class Source:
         if name == "-":
             name, opener = "<stdin>", functools.partial(open, sys.stdin.fileno(), closefd=False)
         else:
-            opener = functools.partial(
-                gzip.open if Path(name).suffix.lower() == ".gz" else open, name
-            )
+            is_gzip = Path(name).suffix.lower() == ".gz"
+            opener = functools.partial(gzip.open if is_gzip else open, name)
         # Bad bytes are let through here, to be reported with their line.
         with opener("rt", encoding="utf-8", errors="surrogateescape", newline="") as stream:
             try:

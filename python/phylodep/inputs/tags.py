@@ -84,18 +84,16 @@ class Features(BagInput, frozen=True, kw_only=True):
 
         @lru_cache(_CACHED_BUNDLES)
         def rows_of(bundle: str) -> list[int]:
-            return sorted(numbers[name] for name in features_of(bundle) & numbers.keys()) or [
-                UNKNOWN
-            ]
+            known = features_of(bundle) & numbers.keys()
+            return sorted(numbers[name] for name in known) or [UNKNOWN]
 
         def read(document: Document, chance: Chance | None) -> Lists:
             bundles = document.column(FEATS)
             bags = Lists.of(bundles.indices, [rows_of(bundle) for bundle in bundles.values])
             if chance is None:
                 return bags
-            return emptied(
-                bags, chance.hides("features", words=self.hidden, sentences=self.all_hidden)
-            )
+            is_hidden = chance.hides("features", words=self.hidden, sentences=self.all_hidden)
+            return emptied(bags, is_hidden)
 
         return read
 

@@ -77,9 +77,8 @@ class Analyser:
             return self._cache.get((node, name, is_borrowed), read)
 
         has = self.manifest.nodes[node].has
-        return Pipeline(
-            node, [one for name, one in self.stored.components.items() if has(name)], load
-        )
+        components = [one for name, one in self.stored.components.items() if has(name)]
+        return Pipeline(node, components, load)
 
     def analyse(self, given: Any, lang: str, **options: Any) -> Document:
         """Splits, tags, lemmatises and parses one input, as far as it needs that.
@@ -142,24 +141,21 @@ class Analyser:
         """
         chosen, given = ParseOptions(**options), listed(source)
         files = files_named(given, is_plain_text=chosen.is_plain_text)
-        naming = (
-            Naming(keeps_ids=not chosen.is_plain_text) if [*files.values()] != given[:1] else None
-        )
+        is_one_file = list(files.values()) == given[:1]
+        naming = Naming(keeps_ids=not chosen.is_plain_text)
 
         def parsed(name: str) -> Iterator[bytes]:
             with Source.open(files[name], chosen) as opened:
                 pipeline, documents = self.read(opened, lang, chosen)
-                yield from _conllu_of(
-                    pipeline, naming(documents, name) if naming else documents, chosen
-                )
+                named = documents if is_one_file else naming(documents, name)
+                yield from _conllu_of(pipeline, named, chosen)
 
         if not is_folder(output):
             (target,) = self.outputs([output], files.values(), force=force)
             target.write(itertools.chain.from_iterable(map(parsed, files)))
             return
-        targets = self.outputs(
-            [Path(output, f"{name}.conllu") for name in files], files.values(), force=force
-        )
+        paths = [Path(output, f"{name}.conllu") for name in files]
+        targets = self.outputs(paths, files.values(), force=force)
         Path(output).mkdir(parents=True, exist_ok=True)
         for name, target in zip(files, targets, strict=True):
             target.write(parsed(name))
@@ -183,9 +179,8 @@ class Analyser:
         else:
             rest = read_conllu(source, options.arcs, needs_tags=True)
             first = list(itertools.islice(rest, 1))
-            lang = rank(self.stored, self.precision, first, options.threads, use_trees=False)[
-                0
-            ].name
+            ranking = rank(self.stored, self.precision, first, options.threads, use_trees=False)
+            lang = ranking[0].name
             log.warning("--lang auto chose %s", lang)
             pipeline, documents = self.pipeline(lang), itertools.chain(first, rest)
         if options.is_plain_text or options.retag:

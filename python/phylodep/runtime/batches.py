@@ -32,10 +32,8 @@ def analyse_all(
     for number, given in enumerate(inputs, start=1):
         one = _read(pipeline, given, options, "<text>" if number == 1 else f"<text {number}>")
         batch.append(one)
-        size += 1 + (
-            len(one.text) if isinstance(one, _Text) else _CHARACTERS_A_WORD * one.word_count
-        )
-        if size >= BLOCK:
+        size += len(one.text) if isinstance(one, _Text) else _CHARACTERS_A_WORD * one.word_count
+        if size + len(batch) >= BLOCK:
             yield from _analyse_batch(pipeline, batch, as_text)
             batch, size = [], 0
     yield from _analyse_batch(pipeline, batch, as_text)
@@ -48,12 +46,11 @@ def _read(pipeline: Pipeline, given: Any, options: ParseOptions, name: str) -> _
             return _Text(name, given)
     elif isinstance(given, Document):
         given = str(given)
-    elif (
-        sentences := as_word_lists(given := given if isinstance(given, list) else list(given))
-    ) is not None:
-        pipeline.predictor("tagger")
-        return document_of_words(sentences)
     else:
+        given = given if isinstance(given, list) else list(given)  # A `TokenList` is a list.
+        if (sentences := as_word_lists(given)) is not None:
+            pipeline.predictor("tagger")  # So that a model with none is refused.
+            return document_of_words(sentences)
         from phylodep.documents.token_lists import as_conllu  # It is slow to import `conllu`.
 
         given = as_conllu(given)

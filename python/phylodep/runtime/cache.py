@@ -28,9 +28,8 @@ class PredictorCache:
         if (entry := self._entries.get(key)) is None:
             part = read()
             size = sum(array.nbytes for array in part.weights.values())
-            entry = self._entries[key] = _Entry(
-                part.predictor(self._precision), size, next(self._clock)
-            )
+            predictor = part.predictor(self._precision)
+            entry = self._entries[key] = _Entry(predictor, size, next(self._clock))
             self._make_room()
         entry.last_use = next(self._clock)
         return entry.predictor

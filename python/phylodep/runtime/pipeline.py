@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from phylodep._core import MAX_WORDS
 from phylodep.components.component import Component, Predictor, Request
 from phylodep.components.options import ParseOptions
@@ -51,10 +53,9 @@ class Pipeline:
 
     def annotate(self, document: Document, options: ParseOptions) -> Document:
         """Fills in what the document lacks, and marks that as guessed."""
-        for name in options.filled - self.fills:
-            raise InputError(
-                f"--fill: this model cannot fill in {name!r}, only {', '.join(sorted(self.fills))}"
-            )
+        if unknown := options.filled - self.fills:
+            known = ", ".join(sorted(self.fills))
+            raise InputError(f"--fill: this model cannot fill in {min(unknown)!r}, only {known}")
         if options.retag:
             self.predictor("tagger")
         if document.lengths.max(initial=0) > MAX_WORDS:  # It is a bad sentence that is passed over.
@@ -66,17 +67,14 @@ class Pipeline:
         steps, vectors = [], {CONFIDENCE} if options.confidence else set()
         for component in reversed(self.components):
             wanted = component.wanted(document, options)
-            if any(words.any() for words in wanted.values()) or vectors.intersection(
-                component.hands_on
-            ):
+            is_wanted = any(map(np.count_nonzero, wanted.values()))
+            if is_wanted or vectors.intersection(component.hands_on):
                 steps.append((component.name, wanted))
                 vectors |= component.needs_vectors
         request = Request(options.threads, frozenset(vectors))
         for name, wanted in reversed(steps):
             document = document.with_guesses(self.predictor(name)(document, request), wanted)
-        spent = vectors - {CONFIDENCE}
-        if spent:
-            document = replace(
-                document, vectors={k: v for k, v in document.vectors.items() if k not in spent}
-            )
+        if spent := vectors - {CONFIDENCE}:
+            kept = {name: rows for name, rows in document.vectors.items() if name not in spent}
+            return replace(document, vectors=kept)
         return document

@@ -55,9 +55,8 @@ def rank(
         if has_root and not route.is_borrowed and not len(trees):
             continue
         # Each is used once, so none is worth a place in the cache.
-        parse = stored.part(route.node, "parser", is_borrowed=route.is_borrowed).predictor(
-            Precision[precision]
-        )
+        part = stored.part(route.node, "parser", is_borrowed=route.is_borrowed)
+        parse = part.predictor(Precision[precision])
         parsed = parse(tagged, Request(threads, frozenset([PROBABILITY])))
         sums = np.add.reduceat(parsed.vectors[PROBABILITY], tagged.starts[:-1], dtype=np.float64)
         prior = confidence = 100 * float(sums.sum()) / max(1, tagged.word_count)
@@ -65,11 +64,9 @@ def rank(
             root_sums = sums
         elif has_root and not (route.is_borrowed and _is_clear(sums - root_sums)):
             prior = min(confidence, ranking[0].confidence)
-        las = (
-            score(trees, parse(trees.without([HEAD, DEPREL]), Request(threads))).las
-            if len(trees)
-            else None
-        )
+        las = None
+        if len(trees):
+            las = score(trees, parse(trees.without([HEAD, DEPREL]), Request(threads))).las
         weight = trees.word_count
         merit = (_PRIOR_WORDS * prior + weight * (las or 0)) / (_PRIOR_WORDS + weight)
         ranking.append(Candidate(route.language, merit, confidence, las))

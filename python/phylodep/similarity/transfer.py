@@ -116,14 +116,10 @@ def _scores(folder: ModelFolder, code: str, dev_sets: dict[str, Document]) -> di
         except msgspec.DecodeError:
             log.warning("%s is damaged, and is made again", path)
     if missing := [digest for digest in dev_sets if digest not in known]:
-        parse, request = (
-            StoredModel(folder).part(code, "parser").predictor(),
-            Request(usable_cores()),
-        )
+        parse = StoredModel(folder).part(code, "parser").predictor()
         for digest in missing:
-            known[digest] = score(
-                dev_sets[digest], parse(dev_sets[digest].without([HEAD, DEPREL]), request)
-            ).uas
+            parsed = parse(dev_sets[digest].without([HEAD, DEPREL]), Request(usable_cores()))
+            known[digest] = score(dev_sets[digest], parsed).uas
         with atomic_write(path) as stream:
             stream.write(msgspec.json.encode(known))
     return known

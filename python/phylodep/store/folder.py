@@ -54,9 +54,8 @@ class ModelFolder:
             reason = "it has no manifest.json" if self.path.is_dir() else "there is no such folder"
             raise ModelError(f"{self.path} is not a phylodep model: {reason}")
         try:
-            version, model = manifest_format.unwrap(
-                self.manifest_path.read_bytes(), str(self.manifest_path)
-            )
+            content = self.manifest_path.read_bytes()
+            version, model = manifest_format.unwrap(content, str(self.manifest_path))
             if version < VERSION:
                 return upgraded(model, self._read_old_json, self._keep_table)
             manifest = msgspec.json.decode(model, type=Manifest)

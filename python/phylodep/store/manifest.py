@@ -184,14 +184,12 @@ def check(manifest: Manifest) -> None:
     for name, node in manifest.nodes.items():
         if node.stands_for[-1] != name or not all(other in tree for other in node.stands_for):
             raise InputError(f"node {name!r} is not in the tree")
-        if node.parent is not None and node.parent not in earlier:
+        if (parent := node.parent) is not None and parent not in earlier:
             raise InputError(f"node {name!r} does not come after its parent")
         if not node.parts.keys() <= manifest.recipes.keys():
             raise InputError(f"node {name!r} has a component with no recipe")
         for component in filter(node.has, node.parts):
-            has_start = (
-                node.parent is None or node.adaptation or earlier[node.parent].has(component)
-            )
+            has_start = parent is None or node.adaptation or earlier[parent].has(component)
             if node.parts[component].weights is None or not has_start:
                 raise InputError(f"node {name!r} lacks its weights or its parent")
         if node.adaptation:

@@ -22,9 +22,8 @@ def assess_path(
         step: stored.part(step, "parser").predictor(Precision[precision])
         for step in stored.manifest.path_to(node)
     }
-    return assess(
-        gold, {step: parse(tagged, Request(threads)) for step, parse in parsers.items()}, source
-    )
+    parses = {step: parse(tagged, Request(threads)) for step, parse in parsers.items()}
+    return assess(gold, parses, source)
 
 
 def assess(gold: Document, parses: Mapping[str, Document], source: str) -> Assessment:
@@ -37,6 +36,5 @@ def assess(gold: Document, parses: Mapping[str, Document], source: str) -> Asses
     ]
     rows = sorted(zip(labels.values, *counts, strict=True))
     errors = {label: Errors(*numbers) for label, *numbers in rows if numbers[0]}
-    return Assessment(
-        source, {step: round(partial_las(gold, one), 2) for step, one in parses.items()}, errors
-    )
+    las = {step: round(partial_las(gold, one), 2) for step, one in parses.items()}
+    return Assessment(source, las, errors)

@@ -131,9 +131,8 @@ class Comparison:
             table.header += [METRICS[metric], *[f"{METRICS[metric]} sd"] * has_deviation]
         if self._differences:
             table.header += ["LAS gain", "95% low", "95% high"]
-        for row in sorted(
-            self.rows + self.means, key=lambda row: get_args(Acquaintance).index(row.kind)
-        ):
+        kinds = get_args(Acquaintance)
+        for row in sorted(self.rows + self.means, key=lambda row: kinds.index(row.kind)):
             kind = f"{row.kind} on its test file" if row.trained_on_test and row.node else row.kind
             cells: list[Cell] = [row.name, kind, row.node, row.sentences, row.words]
             cells.append(row.seen_sentences)

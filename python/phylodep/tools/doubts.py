@@ -65,9 +65,7 @@ def doubts(
     known = model.stored.training_hashes(pipeline.node)
     if seen := sum(is_among(one, known).sum() for one in documents):
         log.warning("the model was trained on %d of these sentences, and doubts them less", seen)
-    every = (
-        one for document in documents for one in _strongest_of(document, pipeline, chosen, top)
-    )
+    every = (doubt for one in documents for doubt in _strongest_of(one, pipeline, chosen, top))
     found = heapq.nlargest(top, every, key=lambda one: one.doubt)
     for target in targets:
         target.write(_with_doubts_marked(document, found).written().text for document in documents)
@@ -79,9 +77,8 @@ def _with_doubts_marked(document: Document, found: list[Doubt]) -> Document:
     for doubt in found:
         words.setdefault(doubt.line, []).append(doubt.word)
     sentences = zip(document.comment_lines(), _first_lines(document), strict=True)
-    return replace(
-        document, comments=[highlighted(text, words.get(line, [])) for text, line in sentences]
-    )
+    comments = [highlighted(text, words.get(line, [])) for text, line in sentences]
+    return replace(document, comments=comments)
 
 
 def _strongest_of(

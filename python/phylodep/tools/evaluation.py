@@ -74,10 +74,8 @@ def evaluate_model(
             log.warning("%s; left out", error)
             continue
         seen = int(is_among(gold, stored.training_hashes(route.node)).sum())
-        on_test = (
-            code in stored.treebanks_behind(route.node)
-            and model.manifest.data[code].trained_on_test
-        )
+        is_behind = code in stored.treebanks_behind(route.node)
+        on_test = is_behind and model.manifest.data[code].trained_on_test
         results[code] = Evaluation(route, start, scores, seen, on_test)
     if not results:
         raise InputError("there is nothing to score")
@@ -110,15 +108,12 @@ def score_from(start: str, pipeline: Pipeline, gold: Document, name: str, thread
     options = ParseOptions(layout="text", threads=threads, retag=start == "words")
     if start == "text":
         blocks = pipeline.read(Source.from_text(Tokens(gold).text(), name=name), options)
-        return score_aligned(
-            gold, Document.join([pipeline.annotate(one, options) for one in blocks])
-        )
+        parsed = Document.join([pipeline.annotate(one, options) for one in blocks])
+        return score_aligned(gold, parsed)
     if start == "tags":
         parse = pipeline.predictor("parser")
         return score(gold, parse(gold.without([HEAD, DEPREL]), Request(threads)))
     words = gold.without([LEMMA, UPOS, FEATS, HEAD, DEPREL])
-    firsts = range(0, len(words), _SENTENCES_AT_ONCE)
-    blocks = (
-        words.take(indices(range(n, min(n + _SENTENCES_AT_ONCE, len(words))))) for n in firsts
-    )
+    numbers, size = indices(range(len(words))), _SENTENCES_AT_ONCE
+    blocks = (words.take(numbers[first : first + size]) for first in numbers[::size])
     return score(gold, Document.join([pipeline.annotate(one, options) for one in blocks]))

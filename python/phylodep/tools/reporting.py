@@ -28,14 +28,12 @@ def report(
     from phylodep.report.model_page import model_page  # It is slow to import Jinja.
 
     (target,) = model.outputs([output], files_of(data) if data else [], force=force)
-    scored = {}
-    for code, gold in (
-        gold_treebanks(model, data, split, None, STRICT, needs_tags=True) if data else ()
-    ):
-        if not (route := model.route(code)).is_borrowed:
-            scored[route.node] = assess_path(
-                model.stored, model.precision, route.node, gold, f"{split} set"
-            )
+    treebanks = gold_treebanks(model, data, split, None, STRICT, needs_tags=True) if data else ()
+    scored = {
+        route.node: assess_path(model.stored, model.precision, route.node, gold, f"{split} set")
+        for code, gold in treebanks
+        if not (route := model.route(code)).is_borrowed
+    }
     if data and not scored:
         raise InputError("the model was trained on none of these languages")
     measures = {name: component.measure for name, component in model.stored.components.items()}

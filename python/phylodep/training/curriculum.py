@@ -67,9 +67,8 @@ class Curriculum:
         sizes = {leaf: len(document) for leaf, document in sets.items()}
         if not any(sizes.values()):
             return None
-        drawn = TreeSampler(self.tree, sizes, seed, self.recipe.sampling).draw_by_language(
-            self.node, count
-        )
+        sampler = TreeSampler(self.tree, sizes, seed, self.recipe.sampling)
+        drawn = sampler.draw_by_language(self.node, count)
         return Document.join(
             [sets[leaf].take(ones if repeats else np.unique(ones)) for leaf, ones in drawn.items()]
         )

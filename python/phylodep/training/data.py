@@ -34,7 +34,7 @@ class TrainingSet:
 
     def hashes(self) -> Hashes:
         """Of the sentences that the parser learns from."""
-        return np.unique(hashes_of_texts(_with_arcs(self.train)))
+        return np.unique(hashes_of_texts(self.train.where(self.train.has_arcs())))
 
     def record(self, leaf: str) -> TreebankRecord:
         sides = self.train, self.dev
@@ -100,7 +100,7 @@ def read_training_sets(
         known_problems = len(problems)
         train = read(files)
         if not partial:  # Then the tags of a sentence whose arcs are all guesses are no use either.
-            train = _with_arcs(train)
+            train = train.where(train.has_arcs())
         if not len(train):
             if len(problems) == known_problems or leniency.skip_bad:
                 empty += files
@@ -121,10 +121,6 @@ def read_training_sets(
     if not sets:
         raise InputError("there is nothing to train on (--train-on-test uses a test-only treebank)")
     return sets
-
-
-def _with_arcs(document: Document) -> Document:
-    return document.where(document.count(~document.is_missing(HEAD)) > 0)
 
 
 def _report(problems: list[Problem], leniency: Leniency) -> None:

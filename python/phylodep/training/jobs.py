@@ -35,9 +35,8 @@ class PartLearner:
         return self.part.component.train(replace(self.part, weights=weights), prepared)
 
     def score(self, weights: Weights, document: Document) -> float:
-        return self.part.component.score(
-            replace(self.part, weights=weights), self._with_vectors(document)
-        )
+        part = replace(self.part, weights=weights)
+        return part.component.score(part, self._with_vectors(document))
 
     def _with_vectors(self, document: Document) -> Document:
         request = Request(vectors=self.part.component.needs_vectors)
@@ -94,9 +93,8 @@ class Job(ABC):
         schedule, history, part = self.curriculum.schedule, self.state.history, self.part()
         done = len(history)
         count = min(max(1, _TASK_SENTENCES // schedule.stage_sentences), _USUAL_STAGES)
-        lessons = self.curriculum.lessons(
-            range(done, min(done + count, schedule.stages or done + count))
-        )
+        end = min(done + count, schedule.stages or done + count)
+        lessons = self.curriculum.lessons(range(done, end))
         learner = PartLearner(replace(part, weights={}), [job.part() for job in self.supports])
         return Task(learner, schedule, part.weights or None, history, lessons)
 

@@ -60,11 +60,7 @@ class Plan:
             name: {code: one.examples(data.train) for code, data in sets.items()}
             for name, one in components.items()
         }
-        idle = [
-            one
-            for name, one in components.items()
-            if not any(map(len, self._examples[name].values()))
-        ]
+        idle = [one for name, one in components.items() if not any(self._examples[name].values())]
         self.components = {
             name: one
             for name, one in components.items()
@@ -115,14 +111,12 @@ class Plan:
             if (code, name) not in self._counted:
                 self._counted[code, name] = component.count(self._examples[name][code])
         tables = [self._counted[code, name] for code in self._below[node]]
-        return component.merge(
-            tables, is_language=is_language(node) or not self._pruned.children[node]
-        )
+        is_leaf = not self._pruned.children[node]
+        return component.merge(tables, is_language=is_leaf or is_language(node))
 
     def _nodes(self, independent: bool) -> dict[str, Node]:
-        chains = (
-            [[leaf] for leaf in self._leaves.values()] if independent else self._pruned.chains()
-        )
+        alone = [[leaf] for leaf in self._leaves.values()]
+        chains = alone if independent else self._pruned.chains()
         return {
             chain[-1]: Node(
                 parent=None if independent else self._pruned.parents[chain[0]],

@@ -99,10 +99,10 @@ def _fetch_first(urls: list[str], *, can_change: bool, progress: bool) -> tuple[
     cache = platformdirs.user_cache_path("phylodep", ensure_exists=True)
     copies = {url: cache / f"{hashlib.sha256(url.encode()).hexdigest()}.zip" for url in urls}
     for url, copy in sorted(copies.items(), key=lambda pair: not pair[1].exists()):
-        if copy.exists() and not (
-            can_change and time.time() - copy.stat().st_mtime > _NEWEST_SECONDS
-        ):
-            return url, copy
+        if copy.exists():
+            is_stale = can_change and time.time() - copy.stat().st_mtime > _NEWEST_SECONDS
+            if not is_stale:
+                return url, copy
         try:
             if _fetch(url, copy, progress=progress):
                 return url, copy

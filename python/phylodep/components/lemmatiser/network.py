@@ -29,9 +29,8 @@ def train(
     # The table serves common forms, so the network should learn mostly from rare ones.
     counts = np.bincount(of_word)
     keep = (np.quantile(counts, 0.5) / counts[of_word]) ** recipe.rarity
-    is_drawn = can_teach[of_word] & (
-        np.random.default_rng([lesson.seed, 2]).random(len(keep)) < keep
-    )
+    lots = np.random.default_rng([lesson.seed, 2]).random(len(keep))
+    is_drawn = can_teach[of_word] & (lots < keep)
 
     def network(weights: GraphWeights) -> Backward:
         encoder, rows = Encoder(weights, plan, recipe.dropout), weights.table(EDIT_ROWS)
@@ -40,12 +39,10 @@ def train(
             _, words = gather(gold.starts, sentences)
             if not len(words := words[is_drawn[words]]):
                 return 0
-            (vectors,) = encoder(
-                Words(indices([0, len(words)]), [one.take(words) for one in evidence])
-            )
-            starts, items = gather(
-                fitting.starts, fitting.of_word.reshape(-1, GROUPS)[of_word[words]].ravel()
-            )
+            drawn = Words(indices([0, len(words)]), [one.take(words) for one in evidence])
+            (vectors,) = encoder(drawn)
+            lists = fitting.of_word.reshape(-1, GROUPS)[of_word[words]].ravel()
+            starts, items = gather(fitting.starts, lists)
             sizes = np.diff(starts)
             used, numbers = distinct(fitting.items[items])
             of_choices = dy.esum(

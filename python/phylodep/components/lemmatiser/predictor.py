@@ -27,11 +27,8 @@ class LemmaPredictor:
     def __init__(self, plan: EncoderPlan, bits: int, part: Part, precision: Precision) -> None:
         # A relative's edits spoil more lemmas than they mend, so a borrower gets just the case.
         table: LemmaTable = merged_tables([]) if part.is_borrowed else part.table
-        self._known, self._lemmas, self._choices = (
-            table.known,
-            set(table.lemmas),
-            Choices(table, bits),
-        )
+        self._known, self._lemmas = table.known, set(table.lemmas)
+        self._choices = Choices(table, bits)
         self._read, self._encoder = plan.reader(part.vocabulary), plan.load(part.weights, precision)
         self._vectors = part.weights[EDIT_ROWS][self._choices.rows].sum(axis=1)
 
@@ -74,15 +71,12 @@ class LemmaPredictor:
 
     def _best(self, form: str, beginnings: Options, ends: Options, cases: Options) -> str:
         edits, case = self._choices.edits, cases[0][0] - self._choices.first_case
-        best, least = (
-            applied(form, edits[beginnings[0][0]], edits[ends[0][0]], case),
-            KNOWN_LEMMA_BONUS,
-        )
+        best = applied(form, edits[beginnings[0][0]], edits[ends[0][0]], case)
         if len(beginnings) + len(ends) > 2 and folded(best) not in self._lemmas:
-            for (beginning, first_loss), (end, last_loss) in itertools.product(
-                beginnings[:3], ends[:5]
-            ):
-                lemma = applied(form, edits[beginning], edits[end], case)
-                if first_loss + last_loss < least and folded(lemma) in self._lemmas:
-                    best, least = lemma, first_loss + last_loss
+            least, pairs = KNOWN_LEMMA_BONUS, itertools.product(beginnings[:3], ends[:5])
+            for (beginning, first_loss), (end, last_loss) in pairs:
+                if first_loss + last_loss < least:
+                    lemma = applied(form, edits[beginning], edits[end], case)
+                    if folded(lemma) in self._lemmas:
+                        best, least = lemma, first_loss + last_loss
         return best

@@ -37,9 +37,8 @@ class Relations:
         """Those of a language's relations whose label has subtypes: their numbers and labels."""
         divided = {label_of(name) for name in relations if name != label_of(name)} - {ROOT}
         chosen = [name for name in self.names if name in relations and label_of(name) in divided]
-        return indices([self._numbers[n] for n in chosen]), indices(
-            list(map(self.label_number, chosen))
-        )
+        numbers = indices([self._numbers[name] for name in chosen])
+        return numbers, indices([self.label_number(name) for name in chosen])
 
     def gold(self, document: Document) -> tuple[Indices, Indices]:
         """Each word's label and relation. Whatever the file says, the root alone has the root's."""

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phylodep._core import Gap
-from phylodep.arrays import Floats, Indices, indices
+from phylodep.arrays import Floats, Indices, following, indices, preceding
 from phylodep.characters import UNSPACED_SCRIPTS, CharacterKind, CharacterTable, script_of
 from phylodep.components.tokeniser.features import feature_rows
 from phylodep.components.tokeniser.passage import (
@@ -65,22 +65,21 @@ class BoundaryFinder:
     def __call__(self, passage: Passage) -> Indices:
         found = likeliest(self._table, passage)
         kinds, is_foreign = self._letters(passage)
-        next_kinds, is_spaced = np.roll(kinds, -1), passage.gaps != NONE
-        by_foreign = is_foreign | np.roll(is_foreign, -1)
+        next_kinds, is_spaced = following(kinds), passage.gaps != NONE
+        by_foreign = is_foreign | following(is_foreign)
         most, fewest = np.maximum(kinds, next_kinds), np.minimum(kinds, next_kinds)
         by_punctuation = (most > CharacterKind.DIGIT) & (fewest <= CharacterKind.UNSPACED)
 
         found[is_spaced & (found == WORD)] = TOKEN
         must_end = by_foreign & (is_spaced | by_punctuation) | is_spaced & self._is_borrowed
         found[must_end] = np.maximum(found[must_end], TOKEN)
-        opens_sentence = np.roll(is_foreign, -1) & (next_kinds != CharacterKind.LOWER)
+        opens_sentence = following(is_foreign) & (next_kinds != CharacterKind.LOWER)
         found[is_spaced & (kinds == CharacterKind.STOP) & opens_sentence] = SENTENCE
 
-        must_join = by_foreign & (most <= CharacterKind.UNSPACED) | self._is_borrowed & (
-            most < CharacterKind.UNSPACED
-        )
+        must_join = by_foreign & (most <= CharacterKind.UNSPACED)
+        must_join |= self._is_borrowed & (most < CharacterKind.UNSPACED)
         must_join &= ~(self._knows_only_seams & (found == WORD))
-        must_join |= (np.roll(passage.kinds, -1) == CharacterKind.MARK) | (passage.codes == _JOINER)
+        must_join |= (following(passage.kinds) == CharacterKind.MARK) | (passage.codes == _JOINER)
         found[must_join & ~is_spaced] = INSIDE
         return found
 
@@ -96,14 +95,13 @@ class BoundaryFinder:
             for ends in (ends_run, passage.gaps == PARAGRAPH)
         )
         is_long = np.bincount(runs, is_stuck) > _LONGEST_QUOTATION
-        is_most = 2 * np.bincount(paragraphs, is_stuck) > np.bincount(
-            paragraphs, kinds < CharacterKind.MARK
-        )
+        letters = np.bincount(paragraphs, kinds < CharacterKind.MARK)
+        is_most = 2 * np.bincount(paragraphs, is_stuck) > letters
         return np.flatnonzero(is_stuck & (is_long[runs] | is_most[paragraphs])).tolist()
 
     def _letters(self, passage: Passage) -> tuple[Indices, NDArray[np.bool_]]:
         """Each character's kind and whether its script is unknown. A mark counts as its base."""
-        opens_text = np.roll(passage.kinds, 1) == CharacterKind.SPACE
+        opens_text = preceding(passage.kinds) == CharacterKind.SPACE
         is_base = (passage.kinds != CharacterKind.MARK) | opens_text
         bases = np.maximum.accumulate(np.arange(len(passage)) * is_base)
         return passage.kinds[bases], self._is_foreign(passage.codes[bases]).astype(np.bool_)

@@ -61,7 +61,8 @@ class _Context:
 
     def __init__(self, passage: Passage) -> None:
         def padded(values: Indices, filler: int) -> Indices:
-            return np.pad(values, REACH, constant_values=filler)
+            margin = np.full(REACH, filler, dtype=values.dtype)
+            return np.concatenate([margin, values, margin])
 
         kinds = padded(passage.kinds, CharacterKind.SPACE)
         is_spaced = padded(passage.gaps, NONE) != NONE

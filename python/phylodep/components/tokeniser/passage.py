@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from phylodep.arrays import Indices, Mask, indices, starts_of
+from phylodep.arrays import Indices, Mask, following, indices, starts_of
 from phylodep.characters import CharacterKind, CharacterTable, codes_of, kinds_of
 from phylodep.documents.source import count_lines
 
@@ -57,14 +57,12 @@ class Passage:
         offsets = indices(np.flatnonzero(kinds != CharacterKind.SPACE))
         places = np.append(offsets, [len(codes)])
         line_ends = np.diff(np.cumulative_sum(_ends_line(codes), include_initial=True)[places])
-        gaps = indices(
-            np.where(np.diff(places) > 1, np.minimum(SPACE + line_ends, PARAGRAPH), NONE)
-        )
+        is_spaced = np.diff(places) > 1
+        gaps = indices(np.where(is_spaced, np.minimum(SPACE + line_ends, PARAGRAPH), NONE))
         codes, kinds = codes[offsets], kinds[offsets]
         if len(texts) > 1:
-            voids = np.searchsorted(
-                offsets, _starts(composed)[1:, np.newaxis] - np.arange(len(_VOID)) - 1
-            )
+            void_places = _starts(composed)[1:, np.newaxis] - np.arange(len(_VOID)) - 1
+            voids = np.searchsorted(offsets, void_places)
             kinds[voids], gaps[voids] = CharacterKind.SPACE, NONE
         return Passage(_PARTING.join(texts), text, offsets, codes, kinds, gaps, _starts(texts))
 
@@ -83,19 +81,15 @@ class Passage:
         self, firsts: Indices, lasts: Indices
     ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """Where stretches of visible characters begin and end in `written`."""
-        begins, ends = (
-            self.offsets[firsts].astype(np.int64),
-            self.offsets[lasts].astype(np.int64) + 1,
-        )
+        begins = self.offsets[firsts].astype(np.int64)
+        ends = self.offsets[lasts].astype(np.int64) + 1
         if self.written == self.text:
             return begins, ends
         # The two have the same decomposed form, so a place in that is a place in both.
-        composed, written = (
-            starts_of(_decomposed_length(codes_of(one))) for one in (self.text, self.written)
-        )
-        return np.searchsorted(written, composed[begins], "right") - 1, np.searchsorted(
-            written, composed[ends]
-        )
+        composed = starts_of(_decomposed_length(codes_of(self.text)))
+        written = starts_of(_decomposed_length(codes_of(self.written)))
+        begins = np.searchsorted(written, composed[begins], "right") - 1
+        return begins, np.searchsorted(written, composed[ends])
 
 
 def _starts(texts: Sequence[str]) -> Indices:
@@ -105,5 +99,5 @@ def _starts(texts: Sequence[str]) -> Indices:
 def _ends_line(codes: Indices) -> Mask:
     """A line ends with LF, with CR LF or with CR."""
     is_feed = codes == ord("\n")
-    ends: Mask = np.where(codes == ord("\r"), ~np.roll(is_feed, -1), is_feed)
+    ends: Mask = np.where(codes == ord("\r"), ~following(is_feed), is_feed)
     return ends

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from phylodep._core import MAX_WORDS
-from phylodep.arrays import Indices, indices, positions, starts_of
+from phylodep.arrays import Indices, indices, positions, preceding, starts_of
 from phylodep.characters import CharacterKind, script_of
 from phylodep.components.component import Request
 from phylodep.components.tokeniser.boundaries import BoundaryFinder
@@ -54,40 +54,29 @@ class Splitter:
 
         Blocks overlap by the features' reach, so where one ends changes nothing.
         """
-        text, line, offset, done, sentences = "", 1, 0, 0, 0
-        for block, following in itertools.pairwise(itertools.chain(source.blocks(BLOCK), [""])):
+        text, line, offset = "", 1, 0  # What is held of the source, and where that starts.
+        done, number = 0, 1  # Its visible characters that are already out; the next sentence.
+        for block, next_block in itertools.pairwise(itertools.chain(source.blocks(BLOCK), [""])):
             text += block
             passage = Passage.of(text)
-            new = range(done, len(passage) - (REACH if following else 0))
+            new = range(done, len(passage) - (REACH if next_block else 0))
             self._check(passage, new, source, line)
             boundaries = self._boundaries(passage)
             if not self.by_lines and (cuts := _cut_long(passage, boundaries, new)):
                 remark = "no sentence ends for a long way, so the text is cut (see --lines)"
                 source.note(line + passage.lines_before(cuts[0]), remark)
-            ends = np.flatnonzero(boundaries == SENTENCE) + 1
+            ends = indices(np.flatnonzero(boundaries == SENTENCE) + 1)
             if len(ends := ends[(ends > done) & (ends <= new.stop)]):
                 document, firsts = self._document(passage, boundaries, range(done, ends[-1]))
-                comments = _comments(
-                    passage, firsts, indices(ends), range(sentences + 1, sentences + 1 + len(ends))
-                )
+                comments = _comments(passage, firsts, ends, range(number, number + len(ends)))
                 assert document.spans is not None
                 document = replace(document, comments=comments, spans=document.spans + offset)
-                lengths = document.lengths
-                too_long = np.flatnonzero(lengths > MAX_WORDS).tolist()
-                for one in too_long:
-                    cause = f"the sentence has {lengths[one]} words, and the limit is {MAX_WORDS}"
-                    source.bad_sentence(line + passage.lines_before(firsts[one]), cause)
-                # Each of those becomes a document of its own, which the pipeline passes over.
-                limits = sorted({0, len(document), *too_long, *(one + 1 for one in too_long)})
-                yield from itertools.starmap(document.part, itertools.pairwise(limits))
+                yield from _overlong_apart(document, passage, firsts, source, line)
+
                 kept = max(0, ends[-1] - REACH)
                 (cut,), _ = passage.places(indices([kept]), indices([kept]))
-                line, offset, sentences = (
-                    line + count_lines(text[:cut]),
-                    offset + cut,
-                    sentences + len(ends),
-                )
-                text, done = text[cut:], ends[-1] - kept
+                line, offset = line + count_lines(text[:cut]), offset + cut
+                text, done, number = text[cut:], ends[-1] - kept, number + len(ends)
             if len(text) > _LONGEST_SENTENCE:
                 cause = f"no sentence ends in the {_LONGEST_SENTENCE:,} characters from here"
                 raise source.refusal(line, cause)
@@ -112,10 +101,8 @@ class Splitter:
         boundaries[is_void] = INSIDE
         document, firsts = self._document(passage, boundaries, range(len(passage)))
         assert document.spans is not None
-        owners = (
-            np.searchsorted(passage.text_starts, document.spans[document.starts[:-1], 0], "right")
-            - 1
-        )
+        beginnings = document.spans[document.starts[:-1], 0]
+        owners = np.searchsorted(passage.text_starts, beginnings, "right") - 1
         counts = np.bincount(owners, minlength=len(texts))
         numbers = 1 + positions(starts_of(counts))
         ends = indices(np.flatnonzero(boundaries == SENTENCE) + 1)
@@ -130,9 +117,9 @@ class Splitter:
         is_real = passage.kinds[characters.start : characters.stop] != CharacterKind.SPACE
         real = indices(characters.start + np.flatnonzero(is_real))
         ends_token = boundaries[real] >= TOKEN
-        firsts, lasts = real[np.roll(ends_token, 1)], real[ends_token]
+        firsts, lasts = real[preceding(ends_token)], real[ends_token]
         document = document_of(passage, boundaries, firsts, lasts, self.expansions)
-        return document, firsts[np.roll(boundaries[lasts] == SENTENCE, 1)]
+        return document, firsts[preceding(boundaries[lasts] == SENTENCE)]
 
     def _check(self, passage: Passage, new: range, source: Source, line: int) -> None:
         if match := _WORD_LINE.search(passage.text):
@@ -157,6 +144,20 @@ class Splitter:
             boundaries = np.minimum(boundaries, TOKEN)
         boundaries[passage.gaps >= (LINE if self.by_lines else PARAGRAPH)] = SENTENCE
         return boundaries
+
+
+def _overlong_apart(
+    document: Document, passage: Passage, firsts: Indices, source: Source, line: int
+) -> Iterable[Document]:
+    """A sentence past the limit is bad. Skipped, it is a document that the pipeline passes over."""
+    lengths, limits = document.lengths, [0]
+    for one in np.flatnonzero(lengths > MAX_WORDS).tolist():
+        cause = f"the sentence has {lengths[one]} words, and the limit is {MAX_WORDS}"
+        source.bad_sentence(line + passage.lines_before(firsts[one]), cause)
+        limits += [one, one + 1]
+    if limits == [0]:
+        return [document]
+    return itertools.starmap(document.part, itertools.pairwise(sorted({*limits, len(document)})))
 
 
 def _comments(

@@ -18,18 +18,16 @@ def document_of(
 ) -> Document:
     """The tokens with these first and last characters, which make whole sentences."""
     begins, ends = passage.offsets[firsts], passage.offsets[lasts] + 1
-    forms = [
-        passage.text[begin:end] for begin, end in zip(begins.tolist(), ends.tolist(), strict=True)
-    ]
+    stretches = zip(begins.tolist(), ends.tolist(), strict=True)
+    forms = [passage.text[begin:end] for begin, end in stretches]
     has_space = ends - begins > lasts + 1 - firsts  # As a word of Vietnamese may.
     for token in np.flatnonzero(has_space).tolist():
         forms[token] = passage.between(firsts[token], lasts[token] + 1)
     tokens = Column.of(forms)
 
     seams = np.cumulative_sum(boundaries == WORD, include_initial=True)
-    may_be_multiword = tokens.where(lambda form: form.lower() in expansions) | (
-        seams[lasts] > seams[firsts]
-    )
+    has_seam = seams[lasts] > seams[firsts]
+    may_be_multiword = has_seam | tokens.where(lambda form: form.lower() in expansions)
     pieces: dict[int, list[str]] = {}
     for token in np.flatnonzero(may_be_multiword & ~has_space).tolist():
         form = forms[token]

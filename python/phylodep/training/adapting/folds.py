@@ -44,9 +44,9 @@ class CrossValidation:
         ]
         after = [Document.join(parts) for parts in zip(*by_fold, strict=True)]
         steps = {f"{self._origin.name}, as it was": before[0], self._leaf: after[0]}
-        from_words = (
-            (partial_las(gold, before[1]), partial_las(gold, after[1])) if after[1:] else None
-        )
+        from_words = None
+        if "tagger" in self._origin.parts:
+            from_words = partial_las(gold, before[1]), partial_las(gold, after[1])
         return assess(gold, steps, "cross-validation"), from_words
 
 
@@ -61,7 +61,7 @@ def _parses(gold: Document, parts: Mapping[str, Part]) -> list[Document]:
 
 def _folds(document: Document, known: Hashes) -> list[Mask]:
     """Runs of neighbours, as those may share a text. Copies stay together, and none is `known`."""
-    hashes, has_arcs = hashes_of_texts(document), document.count(~document.is_missing(HEAD)) > 0
+    hashes, has_arcs = hashes_of_texts(document), document.has_arcs()
     fresh = np.array(list(dict.fromkeys(hashes[has_arcs & ~is_among(document, known)])), np.uint64)
     if not _FOLDS <= len(fresh) <= _MOST_SENTENCES:
         return []

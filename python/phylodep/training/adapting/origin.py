@@ -82,11 +82,8 @@ class Origin:
         self.keeps_scheme = all(
             set(old) <= set(self.vocabulary[name]) for name, old in self.old_vocabulary.items()
         )
-        self.own_words = (
-            max(part.words for part in self.parts.values())
-            if route.node == leaf and self.keeps_scheme
-            else 0
-        )
+        is_own = route.node == leaf and self.keeps_scheme
+        self.own_words = max(part.words for part in self.parts.values()) if is_own else 0
 
     def extended(self, name: str, examples: Document, seed: int) -> Part:
         """To train on these sentences, which are all that it may know of the new language."""
@@ -95,12 +92,8 @@ class Origin:
             extension = Extension(examples, self.vocabulary, is_same_language=self.own_words > 0)
             return component.extended(self.parts[name], extension)
         table = component.merge([component.count(examples)], is_language=True)
-        return Part(
-            component,
-            self.vocabulary,
-            table,
-            initial_weights(component.parameters(self.vocabulary), seed),
-        )
+        weights = initial_weights(component.parameters(self.vocabulary), seed)
+        return Part(component, self.vocabulary, table, weights)
 
 
 def _is_glimpse_of_new_script(data: Document, known: list[str]) -> bool:

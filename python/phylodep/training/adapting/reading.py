@@ -27,9 +27,8 @@ class NewData:
     ) -> None:
         (treebank,) = find_treebanks({code: files})
         if not treebank.training_files:
-            treebank = replace(
-                treebank, files=dict.fromkeys(treebank.named or treebank.split("test"))
-            )
+            paths = treebank.named or treebank.split("test")
+            treebank = replace(treebank, files=dict.fromkeys(paths))
         for path in treebank.named:
             if (split := treebank.files[path]) in ("dev", "test"):
                 log.warning("%s is not trained on, as its name says %s", path, split)
@@ -49,14 +48,9 @@ class NewData:
 
     def check_symbols(self, known: Vocabulary, *, is_other_scheme: bool) -> None:
         """A label that neither UD nor the model has is a slip, unless another scheme is named."""
-        if tags := {
-            tag: at for tag, at in self._odd_tags.items() if tag.upper() not in known["tags"]
-        }:
-            log.warning(
-                "%s: these tags are not UD's, and are learned as new ones: %s",
-                next(iter(tags.values())),
-                listing(tags),
-            )
+        if tags := [tag for tag in self._odd_tags if tag.upper() not in known["tags"]]:
+            remark = "these tags are not UD's, and are learned as new ones"
+            log.warning("%s: %s: %s", self._odd_tags[tags[0]], remark, listing(tags))
         slips = [
             f"{at}: {label!r} is not a UD relation{likely_label(label)}"
             for label, at in self._odd_labels.items()
@@ -70,7 +64,6 @@ class NewData:
         labels = document.column(DEPREL).renamed(label_of)
         for label, line in first_uses(document, labels, lambda one: one not in UD_LABELS).items():
             self._odd_labels.setdefault(label, f"{source.name}:{line}")
-        for tag, line in first_uses(
-            document, document.column(UPOS), lambda one: one.upper() not in UD_TAGS
-        ).items():
+        tags = document.column(UPOS)
+        for tag, line in first_uses(document, tags, lambda one: one.upper() not in UD_TAGS).items():
             self._odd_tags.setdefault(tag, f"{source.name}:{line}")

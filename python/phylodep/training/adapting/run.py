@@ -69,9 +69,8 @@ def adapt(
         folds = CrossValidation(site.leaf, data.set, origin, seed) if cross_validate else None
         Scheduler([*own.values(), *(folds.jobs if folds else [])]).run(workers, progress)
         assessment, from_words = folds.scores() if folds else (None, None)
-        adaptation = Adaptation(
-            origin.name, site.leaf in source.nodes, origin.vocabulary, from_words
-        )
+        had_leaf = site.leaf in source.nodes
+        adaptation = Adaptation(origin.name, had_leaf, origin.vocabulary, from_words)
         parts = {name: _written(job, folder) for name, job in own.items()}
         node = Node(origin.node, [site.leaf], parts, assessment, adaptation)
 
