@@ -1,6 +1,7 @@
 """The `phylodep` command. Only the subcommand that runs is imported."""
 
 import argparse
+import atexit
 import gc
 import logging
 import os
@@ -17,7 +18,7 @@ from phylodep.report.table import printable
 _COMMANDS = "demo parse show adapt suggest download train evaluate report pack select place"
 _FAILED = 1
 _SIGNALLED = 128
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000  # Start-up makes that many, and none is garbage.
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 def argument_parser(first_word: str = "") -> argparse.ArgumentParser:
@@ -37,7 +38,9 @@ def argument_parser(first_word: str = "") -> argparse.ArgumentParser:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    # Looking for garbage among the modules, at start and exit, would take a tenth of a short run.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     words = sys.argv[1:] if arguments is None else arguments
     options = argument_parser(*words[:1]).parse_args(words)
     # Nothing here gains from numpy's threads, which would spin on a core while idle.

@@ -1,11 +1,12 @@
 """What an input says of some words, as the networks take it. cpp/engine/words.hpp is the same."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 
-from phylodep.arrays import Floats, Indices, Mask, distinct, gather, indices, starts_of
+from phylodep.arrays import Floats, Indices, Mask, distinct, gather, indices
 
 
 class Rows(NamedTuple):
@@ -27,7 +28,7 @@ class Lists(NamedTuple):
     @staticmethod
     def of(of_word: Indices, lists: Sequence[Sequence[int]]) -> "Lists":
         items = indices([item for one in lists for item in one])
-        return Lists(of_word, starts_of([len(one) for one in lists]), items)
+        return Lists(of_word, indices([0, *accumulate(map(len, lists))]), items)
 
     def take(self, words: Indices) -> "Lists":
         kept, of_word = distinct(self.of_word[words])

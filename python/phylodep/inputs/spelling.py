@@ -156,7 +156,6 @@ def _characters_in(documents: Sequence[Document]) -> Vocabulary:
     counts = np.zeros(sys.maxunicode + 1)
     for forms in (document.column(FORM) for document in documents):
         codes, lengths = _codes_and_lengths(forms)
-        np.add.at(
-            counts, codes, np.repeat(np.bincount(forms.indices, minlength=len(lengths)), lengths)
-        )
+        uses = np.bincount(forms.indices, minlength=len(lengths))
+        np.add.at(counts, codes, np.repeat(uses, lengths))
     return {"characters": ["", *map(chr, np.flatnonzero(counts > 1).tolist())]}

@@ -58,7 +58,7 @@ class Pipeline:
             raise InputError(f"--fill: this model cannot fill in {min(unknown)!r}, only {known}")
         if options.retag:
             self.predictor("tagger")
-        if document.lengths.max(initial=0) > MAX_WORDS:  # It is a bad sentence that is passed over.
+        if len(document) == 1 and document.word_count > MAX_WORDS:  # A bad one, to be passed over.
             return document
         if options.keep_arcs:  # Earlier guesses are made anew, by what may be a better model.
             document = document.without_guesses(self.fills)

@@ -41,7 +41,7 @@ class ParserPredictor:
 
     def __call__(self, document: Document, request: Request) -> Document:
         given, kept = None, document.column(DEPREL)
-        if document.heads.max(initial=NO_HEAD) != NO_HEAD:
+        if np.count_nonzero(document.heads != NO_HEAD):
             given = document.heads, kept.map(self._relations.label_number)
         wants_chances = not request.vectors.isdisjoint([PROBABILITY, CONFIDENCE])
         heads, numbers, probabilities = self._engine.parse(

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from phylodep._core import Precision
 from phylodep.arrays import Mask, Weights
 from phylodep.components.component import Component, Extension, Part, Predictor, Request, Table
@@ -152,10 +154,11 @@ class Tagger(Component[TaggerRecipe]):
 
     def wanted(self, document: Document, options: ParseOptions) -> dict[str, Mask]:
         """A word that has a tag may rightly have no features, so it gets some only when asked."""
-        needs_tag = document.is_missing(UPOS) | options.retag
-        if options.retag or not (needs_tag.any() or FEATS in options.filled):
-            return {UPOS: needs_tag, FEATS: needs_tag}
-        return {
-            UPOS: needs_tag,
-            FEATS: document.is_missing(FEATS) & (needs_tag | (FEATS in options.filled)),
-        }
+        if options.retag:
+            return dict.fromkeys([UPOS, FEATS], np.ones(document.word_count, dtype=np.bool_))
+        needs_tag = document.is_missing(UPOS)
+        if FEATS in options.filled:
+            return {UPOS: needs_tag, FEATS: document.is_missing(FEATS)}
+        if not np.count_nonzero(needs_tag):
+            return {}
+        return {UPOS: needs_tag, FEATS: needs_tag & document.is_missing(FEATS)}
