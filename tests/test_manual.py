@@ -30,6 +30,7 @@ def desk(tmp_path_factory):
     for name in ["hsb_ufal-ud-train", "hsb_ufal-ud-test", "kk_ktb-ud-train", "fo_oft-ud-test"]:
         write(folder / "ud-treebanks" / f"{name}.conllu", written_treebank(3, name))
     write(folder / "story.txt", running_text(written_treebank(4, "story")))
+    write(folder / "more.txt", running_text(written_treebank(1, "more")))
     for name in ("tagged", "gold", "mine"):
         write(folder / f"{name}.conllu", invented_treebank(3))
     write(folder / "scores.tsv", "hsb\t70\nkk\t60\n")
