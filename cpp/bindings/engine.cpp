@@ -12,7 +12,7 @@
 namespace phylodep {
 namespace {
 
-constexpr int kWidestInput = 1 << 16;
+constexpr int kWidestInput = 65536;
 
 // Input weights, recurrent weights and bias, for the forward direction and then the backward one.
 using BiLstmArrays = std::array<std::array<Array<float>, 3>, 2>;

@@ -175,7 +175,8 @@ class Sentence {
     std::size_t count = 0;
     for (int word = 0; word < words(); ++word) {
       all.push_back({arc(word, head(word), cell(word, kRelation)), alternatives_of(word)});
-      if ((count += all.back().alternatives.size()) > kMostTries) return false;
+      count += all.back().alternatives.size();
+      if (count > kMostTries) return false;
     }
     return Search(std::move(all), expected).succeeds_within(most_changes);
   }
