@@ -26,8 +26,10 @@ pybind11_add_module(_core NO_EXTRAS
   cpp/bindings/decode.cpp
   cpp/bindings/engine.cpp
   cpp/bindings/module.cpp
+  cpp/bindings/rules.cpp
   cpp/bindings/sample.cpp
   cpp/bindings/score.cpp
+  cpp/bindings/split.cpp
   cpp/bindings/text.cpp
   cpp/decode/decode.cpp
   cpp/decode/eisner.cpp
@@ -37,12 +39,19 @@ pybind11_add_module(_core NO_EXTRAS
   cpp/engine/lstm.cpp
   cpp/engine/packing.cpp
   cpp/engine/parser.cpp
+  cpp/rules/grammar.cpp
+  cpp/rules/repair.cpp
+  cpp/rules/tree.cpp
   cpp/sample/tree_sampler.cpp
   cpp/score/edge_loss.cpp
   cpp/score/edge_scorer.cpp
   cpp/score/softmax.cpp
   cpp/simd/dispatch.cpp
   cpp/simd/linear.cpp
+  cpp/split/chain.cpp
+  cpp/split/features.cpp
+  cpp/split/lexicon.cpp
+  cpp/split/model.cpp
   cpp/text/arcs.cpp
   cpp/text/edits.cpp
   cpp/text/fingerprint.cpp

@@ -25,6 +25,7 @@ import safetensors.numpy
 import phylodep
 from phylodep import _core
 from phylodep.components.parser.predictor import SCORER_ARRAYS
+from phylodep.components.parser.relations import Relations
 from phylodep.documents.source import Leniency
 from phylodep.inputs.lstm import bilstm_weights
 from phylodep.store.compression import packed
@@ -224,11 +225,17 @@ class Targets:
                 words, states=True
             )
 
-        def parse(encoder, scorer, subtypes, words, given):
+        def parse(encoder, scorer, subtypes, words, given, names, kinds):
             parts = encoder_of(*encoder), _core.EdgeScorer(*scorer, precision)
             parts[0].encode(words, 2)
-            parser = _core.Parser(*parts, decoder, *subtypes)
-            parser.parse(words, 2, given=given if n % 2 else None, confidences=True)
+            parser = _core.Parser(*parts, decoder, *subtypes, _core.Grammar(names, len(scorer[3])))
+            parser.parse(words, 2, given=given if n % 2 else None, kinds=kinds, confidences=True)
+
+        def split(table, text, words, gold, order, rates):
+            lexicon = _core.Lexicon(*words) if n % 2 else None
+            scores = _core.boundary_scores(table, text, lexicon)
+            _core.best_boundaries(scores, gold, gold[::-1].copy())
+            _core.trained_boundaries(table, text, lexicon, gold, order, rates, 0.2)
 
         def learn(scorer, *batch):
             _core.EdgeScorer(*scorer).loss(loss, *batch)
@@ -254,13 +261,20 @@ class Targets:
             np.float32(zeros),
         ]
 
+        relations = Relations(self.parts["parser"].vocabulary).names
+        kinds = np.int32(numbers.integers(0, 2 * _core.NO_COPULA, len(zeros)))
+        text = [heads % 3, heads % 13, heads % 2]
+        lexicon = [heads % 3, np.int32([0, n]), labels[:1], np.bool_([True])]
+        steps = [np.int32(3 - heads % 4), labels[:1] - 1, np.float32([0.1])]
+
         return [
+            *[(split, [np.ones((8, 4), np.float32), text, lexicon, *steps])] * 2,
             (_core.eisner, [scores[..., 0]]),
             (_core.spanning_tree, [scores[..., 0]]),
             (_core.margins, [scores, heads, labels]),
             (_core.hinge_loss, [scores, heads, labels]),
             (_core.floats, [[1.0, 2.0]]),
-            *[(parse, [encoder, scorer, subtypes, list(self.words), given])] * 5,
+            *[(parse, [encoder, scorer, subtypes, list(self.words), given, relations, kinds])] * 5,
             (project, [3, scores[0].T.copy(), [np.int32([0, n]), [[heads, scores[0]]]]]),
             (_core.write_words, [self.words.starts, np.uint8(given[0] + 2), *annotation, []]),
             *[(learn, [scorer, np.int32([0, n]), *vectors, heads, labels])] * 2,

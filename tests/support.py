@@ -47,6 +47,7 @@ def small_recipe_for_text():
         network=network,
         affix_bits=10,
         noise=Noise(),
+        capitals=0,
         budget=budget,
         batch=8,
         rate=0.02,
@@ -163,6 +164,41 @@ def running_text(treebank):
                 text += row[1] + " " * ("SpaceAfter=No" not in row[9])
                 covered = int(last or first)
     return text.strip()
+
+
+def rebuilt_text(output):
+    """With its own white space, from `SpacesAfter` and the like, as another program would."""
+
+    def unescaped(value):
+        plain = {"s": " ", "t": "\t", "r": "\r", "n": "\n", "p": "|", "\\": "\\"}
+        return re.sub(r"\\(u.{4}|.)", lambda m: plain.get(m[1]) or chr(int(m[1][1:], 16)), value)
+
+    text, after = "", ""
+    for block in output.split("\n\n"):
+        covered = 0
+        for row in (row.split("\t") for row in block.split("\n") if row[:1].isdigit()):
+            first, _, last = row[0].partition("-")
+            if int(first) > covered:
+                covered = int(last or first)
+                misc = {
+                    key: unescaped(value) for key, value in re.findall(r"(\w+)=([^|]*)", row[9])
+                }
+                text += after + misc.get("SpacesBefore", "") + misc.get("SpacesInToken", row[1])
+                text += misc.get("SpacesAfter", "")
+                after = "" if misc.keys() & {"SpacesAfter", "SpaceAfter"} else " "
+    return text
+
+
+def without_spaces(text):
+    """The items of MISC that record unusual white space."""
+    return re.sub(r"Spaces\w+=[^|\n]*\|", "", re.sub(r"\tSpaces\w+=[^|\n]*\n", "\t_\n", text))
+
+
+def validator_errors(path, level=2):
+    command = [Path(sys.executable).with_name("udvalidate"), "--lang", "ud", "--level", str(level)]
+    said = subprocess.run([*command, "--max-err", "0", path], capture_output=True, text=True)
+    assert re.search("PASSED|FAILED", said.stderr), said.stderr
+    return re.findall(r"^.*\[L\d (?!WARNING).*$", said.stderr, re.MULTILINE)
 
 
 def edit_column(text, column, edit):

@@ -166,7 +166,7 @@ def test_heads_without_relations_teach_the_heads(adapt, model, tmp_path):
             for words in rows
         )
 
-    parsed = adapt(upside_down(invented_treebank(50))).parse(PROBE, "fo")
+    parsed = adapt(upside_down(invented_treebank(50))).parse(PROBE, "fo", unconstrained=True)
     heads = [[head for head, _ in tree] for tree in arcs(parsed)]
     assert heads == [[head for head, _ in tree] for tree in arcs(upside_down(PROBE))]
 

@@ -10,11 +10,26 @@ import pytest
 import phylodep
 from phylodep.components.tokeniser import splitter
 from phylodep.runtime import batches
-from support import contents, running_text, without_marks, word_rows, write, written_treebank
-from test_plain_text import PIECES, assert_valid
+from support import (
+    contents,
+    running_text,
+    validator_errors,
+    without_marks,
+    word_rows,
+    write,
+    written_treebank,
+)
+from test_plain_text import PIECES
 
 GOLD = written_treebank(6, seed=5)
 TEXT = running_text(GOLD)
+
+
+BLANKS = " \n\t\r\u00a0\u2028\u3000\ufeff\u200b\u200d\x01"
+
+
+def visible(text):
+    return [character for character in text if character not in BLANKS]
 
 
 def random_text(seed, pieces=60):
@@ -64,10 +79,12 @@ def test_offsets_index_the_callers_own_string(seed, text_model, monkeypatch):
     end, between = 0, ""
     for token in (token for sentence in document.sentences for token in sentence.tokens):
         written = unicodedata.normalize("NFC", text[token.start : token.end])
-        assert " ".join(written.replace("\ufeff", " ").split()) == token.form
+        assert written == token.form or (
+            " " in token.form and visible(written) == visible(token.form)
+        )
         assert token.start >= end
         end, between = token.end, between + text[end : token.start]
-    assert not (between + text[end:]).replace("\ufeff", "").strip()
+    assert not (between + text[end:]).strip(BLANKS)
 
 
 def test_the_command_writes_offsets_into_the_file_as_it_was_saved(text_model, interface, tmp_path):
@@ -163,7 +180,7 @@ def test_several_files_are_documents_with_ids_of_their_own(parse, tmp_path):
     parse([tmp_path / "texts", tmp_path / "b.txt"], tmp_path / "all.conllu")
     names = ["b", "my_story", "b.2"]
     assert ids_in(tmp_path / "all.conllu") == [n + end for n in names for end in ("", "-1", "-2")]
-    assert_valid(tmp_path / "all.conllu")
+    assert not validator_errors(tmp_path / "all.conllu")
 
     for _ in range(2):
         parse([tmp_path / "texts", tmp_path / "b.txt"], f"{tmp_path}/new/")

@@ -7,8 +7,9 @@ import pytest
 from msgspec.structs import replace
 
 import phylodep
-from phylodep.components.lemmatiser.edits import Case, EditIndex, applied, edits_between, folded
+from phylodep.components.lemmatiser.edits import Case, EditIndex, applied, edits_between
 from phylodep.components.lemmatiser.network import softmax_gradient
+from phylodep.writing.plain import lowered
 from support import (
     edit_column,
     edit_word,
@@ -44,12 +45,12 @@ def test_the_edits_of_a_pair_fit_its_form_and_give_its_lemma(seed):
     chance = random.Random(seed)
     form, lemma = ("".join(chance.choices("abcİé", k=chance.randint(1, 7))) for _ in range(2))
     if (edits := edits_between(form, lemma)) is None:
-        assert not set(folded(form)) & set(folded(lemma))
+        assert not set(lowered(form)) & set(lowered(lemma))
     else:
-        assert applied(form, *edits, Case.LOWER) == folded(lemma)
+        assert applied(form, *edits, Case.LOWER) == lowered(lemma)
         for edit, at_end in zip(edits, (False, True), strict=True):
             index = EditIndex([("zz", ""), edit], at_end=at_end)
-            assert {index.edits[n] for n in index.fitting(folded(form))} == {("", ""), edit}
+            assert {index.edits[n] for n in index.fitting(lowered(form))} == {("", ""), edit}
 
 
 def test_the_gradient_is_the_slope_of_the_loss():

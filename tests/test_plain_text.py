@@ -2,10 +2,7 @@
 
 import gzip
 import random
-import subprocess
-import sys
 import unicodedata
-from pathlib import Path
 
 import conllu
 import numpy as np
@@ -16,9 +13,12 @@ from phylodep.components.tokeniser import splitter
 from phylodep.hashing import SpanHasher
 from support import (
     assert_parsed,
+    rebuilt_text,
     run,
     running_text,
     small_recipe_for_text,
+    validator_errors,
+    without_spaces,
     word_rows,
     write,
     written_treebank,
@@ -36,12 +36,6 @@ PIECES = [
 
 def forms(output):
     return [[row[1] for row in rows] for rows in word_rows(output)]
-
-
-def assert_valid(path):
-    command = [Path(sys.executable).with_name("udvalidate"), "--lang", "ud", "--level", "2", path]
-    result = subprocess.run(command, capture_output=True, text=True, check=False)
-    assert result.returncode == 0, result.stderr
 
 
 def test_a_spans_hash_depends_on_its_items_alone():
@@ -79,11 +73,10 @@ def test_a_relative_gets_no_multiword_tokens(text_model):
 def test_output_is_valid_and_spells_the_input(layout, lang, text_model, tmp_path):
     text = "".join(random.Random(layout + lang).choices(PIECES, k=3000))
     output = text_model.parse(text, lang, layout=layout)
-    expected = unicodedata.normalize("NFC", text).split()
-    assert running_text(output).split() == expected
+    assert rebuilt_text(output) == unicodedata.normalize("NFC", text)
     comments = [row[9:] for row in output.split("\n") if row.startswith("# text = ")]
-    assert "".join(comments).replace(" ", "") == "".join(expected)
-    assert_valid(write(tmp_path / "out.conllu", output))
+    assert "".join(comments).replace(" ", "") == running_text(output).replace(" ", "")
+    assert not validator_errors(write(tmp_path / "out.conllu", output))
 
 
 @pytest.mark.parametrize("block", [1, 50, 333])
@@ -106,7 +99,7 @@ SAVED = {
 def test_a_saved_file_gives_the_output_of_the_clean_text(case, text_model, tmp_path):
     source = write(tmp_path / "story.txt.gz", gzip.compress(SAVED[case]))
     result = run("parse", source, "--text", "--model", text_model.path, "--lang", "da")
-    assert result.stdout == text_model.parse(TEXT, "da")
+    assert without_spaces(result.stdout) == text_model.parse(TEXT, "da")
     assert_parsed(result.stdout)
 
 
@@ -150,11 +143,14 @@ def test_a_treebank_with_no_spacing_marked_still_splits_off_punctuation(tmp_path
 
 
 @pytest.mark.parametrize(
-    ("lang", "text", "script"), [("th", "ฉันรักเธอ", "Thai"), ("da", "我們在家。", "Han")]
+    ("lang", "text", "script"), [("th", "ฉันรักเธอ" * 2, "Thai"), ("da", "我們在家" * 4, "Han")]
 )
-def test_unknown_text_with_no_spaces_gets_a_message(lang, text, script, text_model):
+def test_unknown_text_with_no_spaces_gets_a_message(lang, text, script, text_model, caplog):
     with pytest.raises(phylodep.InputError, match=f":3: the {script} script .* --words"):
-        text_model.parse(f"{TEXT}\n\n{text}", lang)
+        text_model.parse(f"\n\n{text}", lang)
+    assert forms(text_model.parse(text, lang, skip_bad=True)) == [[text]]
+    assert forms(text_model.parse(f"{TEXT}\n\n{text}", lang))[-1] == [text]
+    assert f"<text>:3: the {script} script has no spaces" in caplog.text
     assert text[:2] in forms(text_model.parse(f"Balah dikor {text[:2]} nasuj.", lang))[0]
     assert forms(text_model.parse(" ".join(text), lang, layout="words")) == [list(text)]
 
@@ -163,12 +159,13 @@ def test_unknown_text_with_no_spaces_gets_a_message(lang, text, script, text_mod
     ("content", "layout", "message"),
     [
         ("Fine.\n\nCafé".encode("latin-1"), "text", "in:3: not UTF-8"),
+        ("Fine.\n".encode("utf-16-le"), "text", "in:1: not UTF-8.*UTF-16"),
         (GOLD, "text", "in:1: this is CoNLL-U"),
         ("Fine.\n" + "a " * 2001, "words", "in:2: .* limit is 2000"),
         ("a" * 1_200_000, "words", "in:1: no sentence ends"),
         ("Plain text.", None, "in:1: .* --text"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_bad_text_gets_file_line_and_cause(content, layout, message, text_model, tmp_path):
     with pytest.raises(phylodep.InputError, match=message):
@@ -177,7 +174,9 @@ def test_bad_text_gets_file_line_and_cause(content, layout, message, text_model,
         )
 
 
-@pytest.mark.parametrize("text", ["1. Balah dikor", "#balah dikor", "2 balah\tdikor", "# a\nb"])
+@pytest.mark.parametrize(
+    "text", ["1. Balah dikor", "#balah dikor", "2 balah\tdikor", "# a\nb", "# Getting started"]
+)
 def test_a_string_that_is_not_conllu_is_text(text, text_model):
     assert running_text(text_model.parse(text, "da")).split() == text.split()
 

@@ -16,9 +16,8 @@ from phylodep.training.plan import Plan
 from phylodep.training.recipes import components_of
 from phylodep.treebanks.annotation import read_annotation
 from phylodep.treebanks.discovery import find_treebanks
-from support import edit_column, running_text, without_arcs, write
+from support import edit_column, running_text, validator_errors, without_arcs, write
 from test_evaluation import assert_official
-from test_plain_text import assert_valid
 
 
 @pytest.fixture(scope="module")
@@ -42,7 +41,7 @@ def test_upper_sorbian_from_raw_text(slavic, ud, tmp_path):
     assert scores.percent("word_f1") > 95
     assert scores.las > 20
     assert_official(scores, gold, system, tolerance=0.005)
-    assert_valid(system)
+    assert not validator_errors(system)
 
 
 def test_every_test_file_passes_through_unchanged(model, ud):

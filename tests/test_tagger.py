@@ -44,14 +44,14 @@ def test_probabilities_are_a_softmax_in_each_group_with_a_zero_for_none():
         np.testing.assert_allclose(found[:, group], expected, atol=1e-6)
 
 
-def test_each_word_takes_a_tag_and_the_best_value_above_zero_of_each_attribute():
-    scores = np.random.default_rng(0).integers(-2, 3, (200, 8)).astype(np.float32)
-    tags, bundles = Classes(VOCABULARY, FEATURES).best(scores.copy())
-    for word, row in enumerate(scores):
-        best = [max(group, key=row.__getitem__) for group in GROUPS[1:]]
-        expected = sorted((FEATURES[n - 3] for n in best if row[n] > 0), key=str.lower)
+def test_each_word_takes_the_best_allowed_value_above_zero_of_each_attribute():
+    numbers = np.random.default_rng(0)
+    scores, allowed = numbers.integers(-2, 3, (200, 5)).astype("f"), numbers.random((200, 5)) < 0.8
+    bundles = Classes(VOCABULARY, FEATURES).best_features(scores, allowed)
+    for word, row in enumerate(scores * allowed):
+        best = [max(group, key=lambda n: row[n - 3]) - 3 for group in GROUPS[1:]]
+        expected = sorted((FEATURES[n] for n in best if row[n] > 0), key=str.lower)
         assert bundles.at(word) == ("|".join(expected) or "_")
-        assert tags.at(word) == ("ADJ" if row[1] >= row[2] else "NOUN")
 
 
 def test_dynets_gradient_is_the_slope_of_the_engines_loss(monkeypatch):

@@ -148,8 +148,10 @@ auto without_gil(Work work) {
 
 void bind_decode(py::module_& module);
 void bind_score(py::module_& module);
+void bind_rules(py::module_& module);
 void bind_sample(py::module_& module);
 void bind_engine(py::module_& module);
+void bind_split(py::module_& module);
 void bind_text(py::module_& module);
 
 }  // namespace phylodep

@@ -150,13 +150,16 @@ std::vector<Array<float>> encode(const Encoder& encoder, const WordArrays& array
 std::unique_ptr<Parser> make_parser(std::shared_ptr<const Encoder> encoder,
                                     std::shared_ptr<const EdgeScorer> scorer, Decoder decoder,
                                     const Array<float>& subtype_array,
-                                    const Array<int>& relation_array,
-                                    const Array<int>& label_array) {
+                                    const Array<int>& relation_array, const Array<int>& label_array,
+                                    std::shared_ptr<const Grammar> grammar) {
   require(encoder->projections.size() == 2 &&
               encoder->projections[0].outputs() == scorer->width() &&
               encoder->projections[1].outputs() == scorer->width(),
           "the encoder must give the scorer two vectors of its width");
   const ConstView weights = matrix_of(subtype_array, "subtypes", kAnySize, scorer->width() + 1);
+  require(!grammar || (grammar->labels() == scorer->labels() &&
+                       std::ssize(grammar->is_outer) >= std::max(weights.rows, scorer->labels())),
+          "the grammar must have the scorer's labels and relations");
   const auto relations = indices_of(relation_array, "relations", weights.rows);
   const auto labels = indices_of(label_array, "labels", scorer->labels(), std::ssize(relations));
 
@@ -173,22 +176,27 @@ std::unique_ptr<Parser> make_parser(std::shared_ptr<const Encoder> encoder,
                     .relations = {relations.begin(), relations.end()},
                     .columns = std::move(columns)};
   return std::make_unique<Parser>(std::move(encoder), std::move(scorer), std::move(subtypes),
-                                  decoder);
+                                  decoder, std::move(grammar));
 }
 
 py::tuple parse(const Parser& parser, const WordArrays& arrays, int threads,
-                const std::optional<std::array<Array<int>, 2>>& given, bool with_confidences) {
+                const std::optional<std::array<Array<int>, 2>>& given,
+                const std::optional<Array<int>>& kinds, bool with_confidences) {
   require(threads >= 1, "threads must be at least 1");
   const CheckedWords checked(arrays, parser.encoder());
   const Words& words = checked.words;
   Array<int> heads(words.count());
   Array<int> relations(words.count());
   Array<float> confidences(with_confidences ? words.count() : 0);
-  Trees trees{{}, {}, contents(heads), contents(relations), contents(confidences)};
+  Trees trees{{}, {}, {}, contents(heads), contents(relations), contents(confidences)};
   if (given) {
     const PartialArcs arcs((*given)[0], (*given)[1], words.starts, parser.labels());
     trees.given_heads = arcs.heads;
     trees.given_labels = arcs.labels;
+  }
+  if (kinds) {
+    require(parser.has_grammar(), "only a parser with a grammar takes kinds");
+    trees.kinds = indices_of(*kinds, "kinds", kWordKinds, words.count());
   }
   without_gil([&] { parser.parse(words, threads, trees); });
   return py::make_tuple(heads, relations, confidences);
@@ -210,9 +218,11 @@ void bind_engine(py::module_& module) {
            py::arg("states") = false);
   py::class_<Parser>(module, "Parser")
       .def(py::init(&make_parser), py::arg("encoder").none(false), py::arg("scorer").none(false),
-           py::arg("decoder"), py::arg("subtypes"), py::arg("relations"), py::arg("labels"))
+           py::arg("decoder"), py::arg("subtypes"), py::arg("relations"), py::arg("labels"),
+           py::arg("grammar") = py::none())
       .def("parse", parse, py::arg("words"), py::arg("threads"), py::kw_only(),
-           py::arg("given") = py::none(), py::arg("confidences") = false);
+           py::arg("given") = py::none(), py::arg("kinds") = py::none(),
+           py::arg("confidences") = false);
 }
 
 }  // namespace phylodep

@@ -34,7 +34,9 @@ PYBIND11_MODULE(_core, module) {
   module.def("floats", floats, py::arg("numbers"));
   bind_decode(module);
   bind_score(module);
+  bind_rules(module);
   bind_sample(module);
   bind_engine(module);
+  bind_split(module);
   bind_text(module);
 }

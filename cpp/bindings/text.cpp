@@ -25,7 +25,7 @@ Field field_named(std::string_view name) {
 
 std::string compose(const std::string& text) {
   const py::gil_scoped_acquire held;
-  return py::module_::import("unicodedata").attr("normalize")("NFC", text).cast<std::string>();
+  return py::module_::import("phylodep.writing.plain").attr("composed")(text).cast<std::string>();
 }
 
 Page read(const py::bytes& bytes, std::int64_t first_line, Arcs arcs, bool needs_tags) {

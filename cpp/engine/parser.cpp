@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "rules/repair.hpp"
+
 namespace phylodep {
 namespace {
 
@@ -16,20 +18,33 @@ float probability(std::span<const float> scores, int chosen, int skipped) {
   return 1 / total;
 }
 
+// No later change of one arc could undo that choice.
+void keep_marks_from_root(std::span<const int> kinds, Matrix& arcs) {
+  constexpr float kDecisive = 1e3F;
+  if (std::ranges::all_of(kinds, Grammar::is_punctuation)) return;
+  for (int word = 1; word <= std::ssize(kinds); ++word) {
+    if (Grammar::is_punctuation(kinds[word - 1])) arcs[word][0] -= kDecisive;
+  }
+}
+
 }  // namespace
 
 struct Parser::Scratch {
   Pairs pairs;
   Matrix arcs;
   Matrix subtype_scores;
+  std::vector<int> labels;
+  CheckedTree checked;
+  Pairs alternatives;
 };
 
 Parser::Parser(std::shared_ptr<const Encoder> encoder, std::shared_ptr<const EdgeScorer> scorer,
-               Subtypes subtypes, Decoder decoder)
+               Subtypes subtypes, Decoder decoder, std::shared_ptr<const Grammar> grammar)
     : encoder_(std::move(encoder)),
       scorer_(std::move(scorer)),
       subtypes_(std::move(subtypes)),
-      decoder_(decoder) {}
+      decoder_(decoder),
+      grammar_(std::move(grammar)) {}
 
 void Parser::parse(const Words& words, int threads, Trees trees) const {
   const auto parse_one = [&](int sentence, std::span<const ConstView> vectors, Scratch& scratch) {
@@ -41,31 +56,64 @@ void Parser::parse(const Words& words, int threads, Trees trees) const {
 
 void Parser::parse_sentence(const SentenceVectors& sentence, Trees tree, Scratch& scratch) const {
   scorer_->score_arcs(sentence, scratch.pairs, scratch.arcs);
-  const bool is_free =
-      std::ranges::count(tree.given_heads, kNoHead) == std::ssize(tree.given_heads);
-  if (is_free) {
+  keep_marks_from_root(tree.kinds, scratch.arcs);
+  if (std::ranges::count(tree.given_heads, kNoHead) == std::ssize(tree.given_heads)) {
+    tree.given_heads = tree.given_labels = {};
     decode(decoder_, scratch.arcs.view(), tree.heads);
   } else {
     decode_around(tree.given_heads, scratch.arcs.view(), tree.heads);
   }
 
+  scratch.labels.assign(tree.given_labels.begin(), tree.given_labels.end());
+  scratch.labels.resize(sentence.words(), kNoLabel);
+  label(sentence, tree, scratch);
+  if (!tree.kinds.empty() && make_valid(sentence, tree, scratch)) label(sentence, tree, scratch);
+
+  for (int word = 0; word < std::ssize(tree.confidences); ++word) {
+    const std::span<const float> arcs(scratch.arcs[word + 1], sentence.words() + 1);
+    const std::span<const float> labels(scratch.pairs.scores[word], scorer_->labels());
+    tree.confidences[word] = probability(arcs, tree.heads[word], word + 1) *
+                             probability(labels, scratch.labels[word], -1);
+  }
+}
+
+// Chooses each of `scratch.labels` that is kNoLabel, and then all the relations.
+void Parser::label(const SentenceVectors& sentence, Trees tree, Scratch& scratch) const {
   // Scoring the n chosen arcs again costs less than remembering the best label of all n^2.
   scorer_->score_tree(sentence, tree.heads, scratch.pairs);
   scratch.subtype_scores.resize(sentence.words(), subtypes_.scorer.outputs());
   subtypes_.scorer.apply(scratch.pairs.hidden.view(), scratch.subtype_scores.view());
 
   for (int word = 0; word < sentence.words(); ++word) {
-    const int head = tree.heads[word];
-    const std::span<const float> scores(scratch.pairs.scores[word], scorer_->labels());
-    const auto best = std::ranges::max_element(scores.subspan(kRootLabel + 1));
-    int label = head == 0 ? kRootLabel : static_cast<int>(&*best - scores.data());
-    if (!is_free && tree.given_labels[word] != kNoLabel) label = tree.given_labels[word];
-    tree.relations[word] = head == 0 ? label : relation_of(label, scratch.subtype_scores[word]);
-    if (!tree.confidences.empty()) {
-      const std::span<const float> arcs(scratch.arcs[word + 1], sentence.words() + 1);
-      tree.confidences[word] = probability(arcs, head, word + 1) * probability(scores, label, -1);
+    const bool is_root = tree.heads[word] == 0;
+    int& label = scratch.labels[word];
+    if (label == kNoLabel) {
+      const std::span<const float> scores(scratch.pairs.scores[word], scorer_->labels());
+      const auto best = std::ranges::max_element(scores.subspan(kRootLabel + 1));
+      label = is_root ? kRootLabel : static_cast<int>(&*best - scores.data());
     }
+    tree.relations[word] = is_root ? label : relation_of(label, scratch.subtype_scores[word]);
   }
+}
+
+// Returns whether it changed any head or label.
+bool Parser::make_valid(const SentenceVectors& sentence, Trees tree, Scratch& scratch) const {
+  CheckedTree& checked = scratch.checked;
+  checked.reset(*grammar_);
+  for (int word = 0; word < sentence.words(); ++word) {
+    checked.words.push_back({tree.kinds[word], tree.heads[word], scratch.labels[word],
+                             grammar_->is_outer[tree.relations[word]]});
+  }
+  const auto scores_of = [&](int word) -> ConstView {
+    scorer_->score_heads(sentence, word, scratch.alternatives);
+    return scratch.alternatives.scores.view();
+  };
+  if (!repair(checked, scores_of, {tree.given_heads, tree.given_labels})) return false;
+  for (int word = 0; word < sentence.words(); ++word) {
+    tree.heads[word] = checked.words[word + 1].head;
+    scratch.labels[word] = checked.words[word + 1].label;
+  }
+  return true;
 }
 
 int Parser::relation_of(int label, const float* subtype_scores) const {

@@ -8,6 +8,7 @@
 #include "decode/decode.hpp"
 #include "engine/encoder.hpp"
 #include "engine/words.hpp"
+#include "rules/grammar.hpp"
 #include "score/edge_scorer.hpp"
 
 namespace phylodep {
@@ -23,23 +24,27 @@ struct Subtypes {
 struct Trees {
   std::span<const int> given_heads;   // Or kNoHead. Empty if none are given.
   std::span<const int> given_labels;  // Or kNoLabel. Likewise.
+  std::span<const int> kinds;         // As a Grammar has them. Empty if it is not to be obeyed.
   std::span<int> heads;
   std::span<int> relations;
   std::span<float> confidences;  // The probability of the head and its label. Empty if unwanted.
 
   Trees slice(int first, int count) const {
     const auto part = [=](auto all) { return all.empty() ? all : all.subspan(first, count); };
-    return {part(given_heads), part(given_labels), part(heads), part(relations), part(confidences)};
+    return {part(given_heads), part(given_labels), part(kinds),
+            part(heads),       part(relations),    part(confidences)};
   }
 };
 
 class Parser {
  public:
-  // The encoder has two projections: words as heads, then words as dependents.
+  // The encoder has two projections: words as heads, then words as dependents. The grammar may be
+  // null.
   Parser(std::shared_ptr<const Encoder> encoder, std::shared_ptr<const EdgeScorer> scorer,
-         Subtypes subtypes, Decoder decoder);
+         Subtypes subtypes, Decoder decoder, std::shared_ptr<const Grammar> grammar);
 
   const Encoder& encoder() const { return *encoder_; }
+  bool has_grammar() const { return grammar_ != nullptr; }
   int labels() const { return scorer_->labels(); }
 
   void parse(const Words& words, int threads, Trees trees) const;
@@ -47,12 +52,15 @@ class Parser {
  private:
   struct Scratch;
   void parse_sentence(const SentenceVectors& sentence, Trees tree, Scratch& scratch) const;
+  void label(const SentenceVectors& sentence, Trees tree, Scratch& scratch) const;
+  bool make_valid(const SentenceVectors& sentence, Trees tree, Scratch& scratch) const;
   int relation_of(int label, const float* subtype_scores) const;
 
   std::shared_ptr<const Encoder> encoder_;
   std::shared_ptr<const EdgeScorer> scorer_;
   Subtypes subtypes_;
   Decoder decoder_;
+  std::shared_ptr<const Grammar> grammar_;
 };
 
 }  // namespace phylodep

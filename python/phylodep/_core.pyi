@@ -11,6 +11,7 @@ _Mask: TypeAlias = NDArray[np.bool_]
 _Reals: TypeAlias = NDArray[np.floating[Any]]
 _Column: TypeAlias = tuple[list[str], _Indices]
 _Words: TypeAlias = tuple[_Indices, Sequence[Sequence[_Indices | _Floats]]]
+_Characters: TypeAlias = tuple[_Indices, _Indices, _Indices]
 _BiLstm: TypeAlias = Sequence[Sequence[_Floats]]
 
 MAX_WORDS: int
@@ -19,6 +20,14 @@ NO_LABEL: int
 MARK_KEY: str
 CHECKED_KEY: str
 ARC_CONFIDENCE_KEY: str
+NEGATION: int
+NO_COPULA: int
+REACH: int
+LONGEST_ENTRY: int
+INSIDE: int
+WORD: int
+TOKEN: int
+SENTENCE: int
 
 def instruction_sets() -> list[str]: ...
 def select_instruction_set(name: str) -> None: ...
@@ -93,6 +102,12 @@ class Encoder:
     ) -> None: ...
     def encode(self, words: _Words, threads: int = ..., *, states: bool = ...) -> list[_Floats]: ...
 
+def tag_number(tag: str) -> int: ...
+
+class Grammar:
+    def __init__(self, relations: Sequence[str], labels: int) -> None: ...
+    def external_tag(self, kind: int, label: int) -> str: ...
+
 class Parser:
     def __init__(
         self,
@@ -102,6 +117,7 @@ class Parser:
         subtypes: _Floats,
         relations: _Indices,
         labels: _Indices,
+        grammar: Grammar | None = ...,
     ) -> None: ...
     def parse(
         self,
@@ -109,8 +125,42 @@ class Parser:
         threads: int,
         *,
         given: tuple[_Indices, _Indices] | None = ...,
+        kinds: _Indices | None = ...,
         confidences: bool = ...,
     ) -> tuple[_Indices, _Indices, _Floats]: ...
+
+class CharacterKind(IntEnum):
+    LOWER = 0
+    UPPER = 1
+    UNCASED = 2
+    UNSPACED = 3
+    MARK = 4
+    DIGIT = 5
+    STOP = 6
+    OPENING = 7
+    CLOSING = 8
+    DASH = 9
+    PUNCTUATION = 10
+    SYMBOL = 11
+    SPACE = 12
+
+class Lexicon:
+    def __init__(
+        self, codes: _Indices, starts: _Indices, counts: _Indices, are_names: _Mask
+    ) -> None: ...
+
+def boundary_scores(table: _Floats, text: _Characters, lexicon: Lexicon | None) -> _Floats: ...
+def best_boundaries(scores: _Floats, least: _Indices, most: _Indices) -> _Indices: ...
+def boundary_probabilities(scores: _Floats) -> _Floats: ...
+def trained_boundaries(
+    table: _Floats,
+    text: _Characters,
+    lexicon: Lexicon | None,
+    gold: _Indices,
+    order: _Indices,
+    rates: _Floats,
+    dropout: float,
+) -> _Floats: ...
 
 class Gap(IntEnum):
     SPACE = 0

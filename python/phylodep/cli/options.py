@@ -49,7 +49,9 @@ def add_parsing(parser: ArgumentParser) -> None:
         layouts.add_argument(
             f"--{name}", dest="layout", action="store_const", const=name, help=LAYOUTS[name]
         )
-    add_options(parser, "retag", "fill", "accept", "threads", "skip_bad")
+    add_options(
+        parser, "retag", "fill", "letters", "unconstrained", "accept", "threads", "skip_bad"
+    )
     add_force(parser)
 
 

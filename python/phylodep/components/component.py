@@ -1,7 +1,7 @@
 """`Component`: all that the store, the tree walk and the pipeline know of a parser or a tagger."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
@@ -24,6 +24,8 @@ class Request(NamedTuple):
 
     threads: int = 1
     vectors: frozenset[str] = frozenset()  # Those of `hands_on` that someone needs.
+    wanted: Mapping[str, Mask] = {}  # The words whose fields will be used. By default, all.
+    is_constrained: bool = False  # The analysis must obey UD's rules, if that is its scheme.
 
 
 # Gives the same words, with a prediction for every one of them. Several threads may share one.
@@ -70,6 +72,7 @@ class Component(ABC, Generic[RecipeType]):
         default_recipe: Its type is also that of any other recipe for this component.
         table_type: What `count` gives.
         fills: The columns that it predicts.
+        amends: The columns of earlier components in which it may revise a guess.
         hands_on: The vectors that it can leave in a document for later components.
         measure: What `score` gives, in a few letters.
         coarseness: The step by which `pack` rounds, as a share of a usual weight.
@@ -80,6 +83,7 @@ class Component(ABC, Generic[RecipeType]):
     default_recipe: ClassVar[Walk]
     table_type: ClassVar[type[Table]] = Table
     fills: ClassVar[tuple[str, ...]]
+    amends: ClassVar[tuple[str, ...]] = ()
     hands_on: ClassVar[tuple[str, ...]] = ()
     measure: ClassVar[str] = "score"
     coarseness: ClassVar[float] = 0.4

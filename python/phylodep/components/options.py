@@ -29,6 +29,8 @@ class ParseOptions(Leniency):
     )
     keep_arcs: bool = _option(False, "keep the input's arcs, and parse around them")
     confidence: bool = _option(False, "write the chance that each arc is right")
+    unconstrained: bool = _option(False, "give the likeliest analysis, even against UD's rules")
+    letters: str = _option("", "marks that are letters of this language", metavar='"\':="')
     offsets: bool = _option(False, "write where each token stands in the text, as TokenRange")
     threads: int = _option(1, "cores to parse on; default: 1", metavar="N")
 

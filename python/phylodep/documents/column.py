@@ -1,6 +1,5 @@
 """One field of every word."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
@@ -8,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from phylodep.arrays import Indices, Mask, distinct, indices, joined
+from phylodep.writing.plain import composed
 
 BLANK = "_"  # In place of a field that is not annotated.
 
@@ -60,7 +60,7 @@ class Column(NamedTuple):
 
     def map(self, number_of: Callable[[str], int]) -> Indices:
         """For every word, the number that a function gives to its value."""
-        return indices([number_of(value) for value in self.values])[self.indices]
+        return np.fromiter(map(number_of, self.values), np.int32, len(self.values))[self.indices]
 
     def where(self, holds: Callable[[str], bool]) -> Mask:
         """The words whose value passes a test."""
@@ -83,7 +83,7 @@ class Column(NamedTuple):
 
     def composed(self) -> str:
         """The values with composed accents, each followed by a line end."""
-        return unicodedata.normalize("NFC", "\n".join([*self.values, ""]))
+        return composed("\n".join([*self.values, ""]))
 
     def composed_values(self) -> list[str]:
         return self.composed().split("\n")[:-1]

@@ -19,13 +19,16 @@ _LONGEST_SENTENCE = 1 << 24
 _OPENING = 1 << 15  # Enough to tell CoNLL-U from text.
 
 _LIKE_WORD_LINE = re.compile(r"^[\d.-]+(\t.*\t| .* _( |$))", re.MULTILINE)
-_NEITHER_BLANK_NOR_COMMENT = re.compile(r"^(?!#\s|#?[ \t]*$)", re.MULTILINE)
+# Any other line that begins with `#` may be a heading.
+_NEITHER_BLANK_NOR_METADATA = re.compile(
+    r"^(?!# ?(?:[\w.]+ ?=|new(?:doc|par)\b)|[ \t]*$)", re.MULTILINE
+)
 
 
 def is_conllu(text: str) -> bool:
     """Broken CoNLL-U counts, as it must get its message and not be taken for sentences."""
     lines = text[:_OPENING].replace("\r", "\n").replace("\ufeff", "")
-    return bool(_LIKE_WORD_LINE.search(lines) or not _NEITHER_BLANK_NOR_COMMENT.search(lines))
+    return bool(_LIKE_WORD_LINE.search(lines) or not _NEITHER_BLANK_NOR_METADATA.search(lines))
 
 
 def read_conllu(

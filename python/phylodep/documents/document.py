@@ -11,7 +11,8 @@ from phylodep import _core
 from phylodep._core import NO_HEAD
 from phylodep.arrays import Floats, Indices, Mask, gather, indices, joined, starts_of
 from phylodep.caching import cached
-from phylodep.documents.column import Column
+from phylodep.documents.column import BLANK, Column
+from phylodep.documents.plain_forms import in_capitals, in_ordinary_case, plain_forms
 from phylodep.documents.sentences import Sentence, sentences_of
 from phylodep.documents.symbols import (
     CONFIDENCE,
@@ -104,6 +105,21 @@ class Document:
     def sentences(self) -> list[Sentence]:
         return sentences_of(self)
 
+    @cached
+    def plain_forms(self) -> Column:
+        """With plain marks for typographic ones, and with nothing invisible."""
+        return plain_forms(self.column(FORM))
+
+    @cached
+    def in_capitals(self) -> Mask:
+        """The words of the sentences that are written all in capitals."""
+        return in_capitals(self.plain_forms, self.starts)
+
+    @cached
+    def seen_forms(self) -> Column:
+        """What the networks read: the plain forms, with those sentences in ordinary case."""
+        return in_ordinary_case(self.plain_forms, self.starts, self.in_capitals)
+
     @property
     def word_count(self) -> int:
         return int(self.starts[-1])
@@ -171,8 +187,19 @@ class Document:
         """With each token's place in the text as `TokenRange`, if it is known."""
         if self.spans is None:
             return self
-        ranges = Column.of(f"TokenRange={start}:{end}" for start, end in self.spans.tolist())
+        items = self.column(TOKEN_MISC).by_word()
+        ranges = Column.of(
+            f"{others}|TokenRange={start}:{end}".removeprefix(f"{BLANK}|")
+            for others, (start, end) in zip(items, self.spans.tolist(), strict=True)
+        )
         return self.with_columns({TOKEN_MISC: ranges})
+
+    def shouted(self, words: Mask) -> "Document":
+        """With some words in capitals, for training on."""
+        columns = {name: self.column(name) for name in (FORM, MULTIWORD)}
+        return self.with_columns(
+            {name: one.with_values(one.renamed(str.upper), words) for name, one in columns.items()}
+        )
 
     def without(self, names: Collection[str]) -> "Document":
         """With these fields blank in every word."""

@@ -25,7 +25,9 @@ Hashes = NDArray[np.uint64]
 _OWN_COMMENTS = re.compile(
     r"(# newpar\n)?# sent_id = (\d+)\n# text = .*\n(# phylodep_(?!checked).*\n)+"
 )
-_OWN_MISC = re.compile(rf"_|((SpaceAfter|{_core.ARC_CONFIDENCE_KEY}|{_core.MARK_KEY})=[^|]*\|?)+")
+_OWN_MISC = re.compile(
+    rf"_|((Spaces?[A-Z]\w+|{_core.ARC_CONFIDENCE_KEY}|{_core.MARK_KEY})=[^|]*\|?)+"
+)
 
 
 def hashes_of_words(document: Document) -> Hashes:

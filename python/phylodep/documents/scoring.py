@@ -1,7 +1,6 @@
 """Scores as the CoNLL 2018 shared task defines them."""
 
 import math
-import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -23,6 +22,7 @@ from phylodep.documents.symbols import (
     in_usual_case,
     label_of,
 )
+from phylodep.writing.plain import composed
 
 # Each metric, with its title in tables.
 METRICS = {
@@ -147,7 +147,7 @@ def _score(gold: Document, system: Document, matches: Indices, sentences: Mask) 
         "las_with_subtypes": attached & agree(DEPREL, in_usual_case),
         "upos": agree(UPOS, str.upper),
         "features": agree(FEATS, _universal_features),
-        "lemmas": agree(LEMMA, _composed) & ~lacks_lemma,
+        "lemmas": agree(LEMMA, composed) & ~lacks_lemma,
         "word_f1": is_found,
     }
     correct = {metric: gold.count(words) for metric, words in by_word.items()}
@@ -180,10 +180,6 @@ def _head_words(document: Document) -> Indices:
     """Heads as places in the whole document. Those of the root words mean nothing."""
     firsts = np.arange(document.word_count) - positions(document.starts)
     return indices(firsts + np.maximum(document.heads, 0) - 1)
-
-
-def _composed(lemma: str) -> str:
-    return unicodedata.normalize("NFC", lemma)
 
 
 def _label(relation: str) -> str:

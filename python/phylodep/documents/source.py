@@ -114,6 +114,9 @@ class Source:
 
     def encoded(self, text: str, first_line: int) -> bytes:
         """A part of the text in UTF-8, which it is refused for not having been."""
+        if (place := text.find("\0")) >= 0:
+            cause = "not UTF-8, as it has a NUL character, like UTF-16: save the file as UTF-8"
+            raise self.refusal(first_line + count_lines(text[:place]), cause)
         try:
             return text.encode()
         except UnicodeEncodeError as error:

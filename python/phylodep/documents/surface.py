@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from phylodep._core import Gap
-from phylodep.arrays import Indices, indices, starts_of
+from phylodep.arrays import Indices, Mask, indices, starts_of
 from phylodep.caching import cached
 from phylodep.documents.column import Column
 from phylodep.documents.document import Document
@@ -49,11 +49,20 @@ class Tokens:
         """As `starts`, for the sentences."""
         return self.starts[np.searchsorted(self.word_starts, self.document.starts)]
 
+    @property
+    def is_joined(self) -> Mask:
+        """The tokens that no space follows."""
+        return np.equal(self.document.gaps[self.word_starts[1:] - 1], Gap.NO_SPACE)
+
+    @property
+    def offsets(self) -> Indices:
+        """Where each token starts in `text`, and then its length."""
+        return starts_of(self.forms.map(len) + ~self.is_joined)
+
     def text(self) -> str:
         """All the sentences, as one paragraph."""
         spellings = [form + space for form in self.forms.values for space in (" ", "")]
-        is_joined = self.document.gaps[self.word_starts[1:] - 1] == Gap.NO_SPACE
-        return "".join([spellings[n] for n in (2 * self.forms.indices + is_joined).tolist()])
+        return "".join([spellings[n] for n in (2 * self.forms.indices + self.is_joined).tolist()])
 
     def multiwords(self) -> list[tuple[int, str, list[str]]]:
         """The number, the form and the words of each multiword token."""

@@ -7,8 +7,8 @@ from typing import Annotated
 import numpy as np
 from msgspec import Meta
 
+from phylodep._core import CharacterKind
 from phylodep.arrays import Indices, indices, positions, starts_of
-from phylodep.characters import CharacterKind, codes_of, kinds_of
 from phylodep.documents.column import Column
 from phylodep.documents.document import Document
 from phylodep.documents.symbols import FORM
@@ -18,6 +18,7 @@ from phylodep.inputs.evidence import Lists, Rows
 from phylodep.inputs.input import BagInput, Chance, IndexInput, Reader, SequenceInput, Share
 from phylodep.inputs.tags import emptied
 from phylodep.store.parameters import UNKNOWN, Parameter, Vocabulary, normal
+from phylodep.writing.characters import codes_of, kinds_of, lower_case
 
 Bits = Annotated[int, Meta(ge=1, le=24)]
 
@@ -61,6 +62,7 @@ class Affixes(BagInput, frozen=True, kw_only=True):
     hidden: Share = 0
     hidden_forms: Share = 0
     all_hidden_forms: Share = 0
+    ignores_case: bool = False
 
     def symbols(self, documents: Sequence[Document]) -> Vocabulary:
         return _characters_in(documents)
@@ -69,7 +71,7 @@ class Affixes(BagInput, frozen=True, kw_only=True):
         return Parameter((2**self.bits, self.width))  # Zeros, so that an unseen affix says nothing.
 
     def reader(self, vocabulary: Vocabulary) -> Reader:
-        spell = _Speller(vocabulary, self.hidden_forms, self.all_hidden_forms)
+        spell = _Speller(vocabulary, self.hidden_forms, self.all_hidden_forms, self.ignores_case)
 
         def read(document: Document, chance: Chance | None) -> Lists:
             forms = spell(document, chance)
@@ -91,20 +93,25 @@ class Affixes(BagInput, frozen=True, kw_only=True):
 
 
 class Shapes(IndexInput, frozen=True, kw_only=True):
-    """The kinds of a form's first and last character, which hold also for an unknown script."""
+    """The kinds of a form's first and last character, which hold also for an unknown script.
+
+    With `shows_capitals`, they give away that a sentence is in capitals, which its spelling does
+    not, so that a network can learn to distrust its case.
+    """
 
     needs = (FORM,)
 
     name: str = "shapes"
     hidden: Share = 0
+    shows_capitals: bool = False
 
     def table(self, vocabulary: Vocabulary) -> Parameter:
         return Parameter((1 + len(CharacterKind) ** 2, self.width), normal(0.5), is_sensitive=True)
 
     def reader(self, vocabulary: Vocabulary) -> Reader:
         def read(document: Document, chance: Chance | None) -> Rows:
-            forms = document.column(FORM)
-            ends = kinds_of(codes_of("".join(one[0] + one[-1] for one in forms.composed_values())))
+            forms = document.plain_forms if self.shows_capitals else document.seen_forms
+            ends = kinds_of(codes_of("".join([one[0] + one[-1] for one in forms.values])))
             shapes = (1 + ends[::2] * len(CharacterKind) + ends[1::2])[forms.indices]
             if chance:
                 shapes[chance.hides("shapes", words=self.hidden)] = UNKNOWN
@@ -116,8 +123,10 @@ class Shapes(IndexInput, frozen=True, kw_only=True):
 class _Speller:
     """Gives the numbers of the characters of each distinct form."""
 
-    def __init__(self, vocabulary: Vocabulary, hidden: float, all_hidden: float) -> None:
-        self._hidden, self._all_hidden = hidden, all_hidden
+    def __init__(
+        self, vocabulary: Vocabulary, hidden: float, all_hidden: float, ignores_case: bool = False
+    ) -> None:
+        self._hidden, self._all_hidden, self._ignores_case = hidden, all_hidden, ignores_case
         codes = codes_of("".join(vocabulary["characters"]))
         if len(codes) != len(vocabulary["characters"]) - 1:
             raise ModelError("the model is damaged: its characters are not single characters")
@@ -126,8 +135,9 @@ class _Speller:
         self._numbers[codes] = np.arange(1, len(codes) + 1)
 
     def __call__(self, document: Document, chance: Chance | None) -> Lists:
-        forms = document.column(FORM)
+        forms = document.seen_forms
         codes, lengths = _codes_and_lengths(forms)
+        codes = lower_case(codes) if self._ignores_case else codes
         characters = self._numbers.take(codes, mode="clip")
         if lengths.max(initial=0) > 2 * _FORM_ENDS:
             before = positions(starts_of(lengths))
@@ -144,7 +154,7 @@ class _Speller:
 
 
 def _codes_and_lengths(forms: Column) -> tuple[Indices, Indices]:
-    codes = codes_of(forms.composed())
+    codes = codes_of("\n".join([*forms.values, ""]))
     is_end = codes == ord("\n")
     (ends,) = is_end.nonzero()
     ends[1:] -= ends[:-1] + 1
@@ -154,7 +164,7 @@ def _codes_and_lengths(forms: Column) -> tuple[Indices, Indices]:
 def _characters_in(documents: Sequence[Document]) -> Vocabulary:
     """One that occurs only once stays unknown, so that the unknown one has something to learn."""
     counts = np.zeros(sys.maxunicode + 1)
-    for forms in (document.column(FORM) for document in documents):
+    for forms in (document.seen_forms for document in documents):
         codes, lengths = _codes_and_lengths(forms)
         uses = np.bincount(forms.indices, minlength=len(lengths))
         np.add.at(counts, codes, np.repeat(uses, lengths))

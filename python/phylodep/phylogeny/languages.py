@@ -1,5 +1,6 @@
 """Finds a node of a tree by any name that a user may give it."""
 
+import re
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
@@ -66,7 +67,8 @@ class NodeFinder:
     def get(self, name: str) -> str | None:
         # `hsb_ufal` and `UD_Upper_Sorbian-UFAL` fall back on their language.
         folder = name.removeprefix("UD_").partition("-")[0] if name.startswith("UD_") else name
-        for candidate in (name, folder, name.partition("_")[0]):
+        tag = re.match(r"[A-Za-z]{2,3}(?=-)", name)  # As `en-US` and `zh-Hant`.
+        for candidate in (name, folder, name.partition("_")[0], tag[0] if tag else name):
             if node := self._exact.get(candidate) or self._folded.get(_folded(candidate)):
                 return node
         return None

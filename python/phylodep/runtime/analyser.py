@@ -78,7 +78,7 @@ class Analyser:
 
         has = self.manifest.nodes[node].has
         components = [one for name, one in self.stored.components.items() if has(name)]
-        return Pipeline(node, components, load)
+        return Pipeline(node, components, load, obeys_ud=self.stored.obeys_ud(node))
 
     def analyse(self, given: Any, lang: str, **options: Any) -> Document:
         """Splits, tags, lemmatises and parses one input, as far as it needs that.

@@ -9,12 +9,14 @@ import numpy as np
 from phylodep._core import MAX_WORDS
 from phylodep.components.component import Component, Predictor, Request
 from phylodep.components.options import ParseOptions
+from phylodep.components.tokeniser.multiwords import Multiwords
 from phylodep.components.tokeniser.splitter import Splitter
 from phylodep.documents.conllu import read_conllu
 from phylodep.documents.document import Document
 from phylodep.documents.source import Source
 from phylodep.documents.symbols import CONFIDENCE, UPOS
 from phylodep.errors import InputError
+from phylodep.writing.plain import plain
 
 
 class Pipeline:
@@ -24,12 +26,19 @@ class Pipeline:
         node: Whose weights they have.
         components: Those that the language has, each after any that it needs.
         load: Gives a component's predictor by name, and raises if the language lacks it.
+        obeys_ud: Whether its analyses are held to UD's rules by default.
     """
 
     def __init__(
-        self, node: str, components: Sequence[Component[Any]], load: Callable[[str], Predictor]
+        self,
+        node: str,
+        components: Sequence[Component[Any]],
+        load: Callable[[str], Predictor],
+        *,
+        obeys_ud: bool,
     ) -> None:
         self.node, self.components, self._load = node, components, load
+        self._obeys_ud = obeys_ud
         self.fills = {name for component in components for name in component.fills}
         self._predictors: dict[str, Predictor] = {}
 
@@ -40,10 +49,16 @@ class Pipeline:
         return self._predictors[name]
 
     def splitter(self, options: ParseOptions) -> Splitter:
-        splitter = Splitter(None, {}) if options.layout == "words" else self.predictor("tokeniser")
+        splitter = (
+            Splitter(None, Multiwords())
+            if options.layout == "words"
+            else self.predictor("tokeniser")
+        )
         assert isinstance(splitter, Splitter)
         self.predictor("tagger")  # So that a model with none is refused before any work.
-        return replace(splitter, by_lines=options.layout in ("lines", "words"))
+        return replace(
+            splitter, by_lines=options.layout in ("lines", "words"), letters=plain(options.letters)
+        )
 
     def read(self, source: Source, options: ParseOptions) -> Iterator[Document]:
         """In blocks of whole sentences."""
@@ -69,11 +84,15 @@ class Pipeline:
             wanted = component.wanted(document, options)
             is_wanted = any(map(np.count_nonzero, wanted.values()))
             if is_wanted or vectors.intersection(component.hands_on):
-                steps.append((component.name, wanted))
+                steps.append((component, wanted))
                 vectors |= component.needs_vectors
-        request = Request(options.threads, frozenset(vectors))
-        for name, wanted in reversed(steps):
-            document = document.with_guesses(self.predictor(name)(document, request), wanted)
+        is_constrained = self._obeys_ud and not options.unconstrained
+        for component, wanted in reversed(steps):
+            amended = document.guessed.keys() & component.amends
+            wanted |= {name: document.guessed[name] for name in amended}
+            request = Request(options.threads, frozenset(vectors), wanted, is_constrained)
+            predicted = self.predictor(component.name)(document, request)
+            document = document.with_guesses(predicted, wanted)
         if spent := vectors - {CONFIDENCE}:
             kept = {name: rows for name, rows in document.vectors.items() if name not in spent}
             return replace(document, vectors=kept)

@@ -9,6 +9,7 @@ from phylodep.caching import cached
 from phylodep.components.component import Component, Part
 from phylodep.components.registry import components_from
 from phylodep.documents.recognition import Hashes
+from phylodep.documents.symbols import UD_LABELS
 from phylodep.errors import InputError, ModelError
 from phylodep.store.folder import ModelFolder
 from phylodep.store.manifest import Manifest
@@ -59,6 +60,13 @@ class StoredModel:
         is_mean = is_borrowed and self.components[name].recipe.average_path
         has_own_symbols = self.manifest.nodes[node].adaptation is not None
         return self.manifest.path_to(node) if is_mean and not has_own_symbols else [node]
+
+    def obeys_ud(self, node: str) -> bool:
+        """Whether its recipe asks for UD's rules, and its relations are those of UD 2."""
+        is_ud = UD_LABELS.issuperset(self.manifest.vocabulary_of(node).get("labels", ()))
+        adaptation = self.manifest.nodes[node].adaptation
+        is_ud &= not (adaptation and adaptation.is_other_scheme)
+        return is_ud and self.components["parser"].recipe.constrained
 
     def treebanks_behind(self, node: str) -> set[str]:
         """Those that the node or one of its ancestors was trained on."""

@@ -80,6 +80,7 @@ class Adaptation(Record):
     replaced: bool  # Whether the language had a leaf before.
     vocabulary: dict[str, list[str]]  # Which it uses in place of the model's.
     las_from_words: tuple[Percentage, Percentage] | None  # With its own tags, before and after.
+    is_other_scheme: bool = False  # Than UD's, even if its labels have UD's names.
 
 
 class Node(Record):

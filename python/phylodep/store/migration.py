@@ -25,6 +25,8 @@ def upgraded(
     old: dict[str, Any] = msgspec.json.decode(model, type=dict)
     recipe, expansions_file = old.pop("recipe"), old.pop("expansions", None)
     others = {name: recipe.pop(name) for name in ("tagger", "tokeniser")}
+    if recipe["loss"] == "squared_hinge":  # The paper's recipe, which stays as it was written.
+        recipe["constrained"] = False
     old["recipes"] = {"parser": recipe} | {name: one for name, one in others.items() if one}
     relations = {name: node.pop("relations") for name, node in old["nodes"].items()}
     features = {code: record.pop("features") for code, record in old["data"].items()}

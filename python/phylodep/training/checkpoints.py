@@ -3,10 +3,13 @@
 import logging
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any
 
+import msgspec
 from msgspec.structs import replace
 
-from phylodep.components.component import Part
+from phylodep.components.component import Component, Part
+from phylodep.components.registry import components_from
 from phylodep.errors import ModelError
 from phylodep.runtime.stored import StoredModel
 from phylodep.store.folder import ModelFolder
@@ -70,6 +73,25 @@ def jobs_of(plan: Plan, stored: StoredModel, nodes: list[str], names: Collection
             ]
             jobs[node, name] = NodeJob(plan, stored, node, name, parent, supports)
     return list(jobs.values())
+
+
+def as_begun(
+    folder: ModelFolder, components: dict[str, Component[Any]]
+) -> dict[str, Component[Any]]:
+    """With the recipes of the model in the folder, where they lack only what was added since."""
+    if not folder.manifest_path.exists():
+        return components
+    recipes = {name: msgspec.to_builtins(one.recipe) for name, one in components.items()}
+    for name, stored in folder.read_manifest().recipes.items():
+        if _is_part_of(stored, msgspec.json.decode(msgspec.json.encode(recipes.get(name)))):
+            recipes[name] = stored
+    return components_from(recipes)
+
+
+def _is_part_of(earlier: object, later: object) -> bool:
+    if isinstance(earlier, dict) and isinstance(later, dict):
+        return all(_is_part_of(value, later.get(key)) for key, value in earlier.items())
+    return earlier == later
 
 
 @contextmanager

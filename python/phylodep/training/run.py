@@ -14,7 +14,7 @@ from phylodep.phylogeny.tree import Tree
 from phylodep.runtime.stored import StoredModel
 from phylodep.store.folder import ModelFolder
 from phylodep.tools.assessment import assess_path
-from phylodep.training.checkpoints import claim, jobs_of
+from phylodep.training.checkpoints import as_begun, claim, jobs_of
 from phylodep.training.data import TrainingSet, columns_of, read_training_sets
 from phylodep.training.plan import Plan, places_of
 from phylodep.training.recipes import Recipe, components_of
@@ -71,7 +71,8 @@ def train(
     """
     folder = ModelFolder(out)
     folder.check_as_output()
-    components, families, treebanks = components_of(recipe), read_tree(tree), find_treebanks(data)
+    components = as_begun(folder, components_of(recipe))
+    families, treebanks = read_tree(tree), find_treebanks(data)
     seed = checked_seed(seed)
     places_of(families, (treebank.code for treebank in treebanks))
     sets = read_training_sets(

@@ -4,10 +4,10 @@ import re
 import sys
 import unicodedata
 from collections.abc import Callable
-from enum import IntEnum
 
 import numpy as np
 
+from phylodep._core import CharacterKind
 from phylodep.arrays import Indices
 
 # Named by the first word of their letters' names.
@@ -20,24 +20,6 @@ _ENDS_SENTENCE = re.compile(
     r"(?<!INVERTED )(FULL STOP|(QUESTION|EXCLAMATION) MARK|DANDA|ELLIPSIS)$"
 )
 _VARIANT = re.compile(r"^(HALF|FULL)WIDTH ")
-
-
-class CharacterKind(IntEnum):
-    """Stored weights depend on these numbers."""
-
-    LOWER = 0
-    UPPER = 1
-    UNCASED = 2
-    UNSPACED = 3  # A letter of a script that puts no spaces between words.
-    MARK = 4  # Belongs to the character before it.
-    DIGIT = 5
-    STOP = 6
-    OPENING = 7
-    CLOSING = 8
-    DASH = 9
-    PUNCTUATION = 10
-    SYMBOL = 11
-    SPACE = 12
 
 
 _KINDS = {
@@ -57,12 +39,21 @@ def codes_of(text: str) -> Indices:
     return np.frombuffer(text.encode("utf-32-le"), dtype="<i4")
 
 
+def text_of(codes: Indices) -> str:
+    return codes.astype("<i4").tobytes().decode("utf-32-le")
+
+
 def script_of(character: str) -> str:
     """Of a letter, such as LATIN. Other characters have none."""
     if not character.isalpha():
         return ""
     script = re.split("[ -]", _VARIANT.sub("", unicodedata.name(character, "UNNAMED")))[0]
     return "CJK" if script == "IDEOGRAPHIC" else script
+
+
+def is_mark(character: str) -> bool:
+    """Whether it combines with the one before it. An empty string does not."""
+    return bool(character) and unicodedata.category(character).startswith("M")
 
 
 def _kind_of(character: str) -> CharacterKind:
@@ -87,9 +78,12 @@ class CharacterTable:
         self._results = np.zeros(sys.maxunicode + 1, dtype=np.int32)
 
     def __call__(self, codes: Indices) -> Indices:
-        for code in set(codes[self._results[codes] == 0].tolist()):
-            self._results[code] = self._function(chr(code)) + 1
-        return self._results[codes] - 1
+        results = self._results.take(codes)
+        if np.count_nonzero(results) < len(results):
+            for code in set(codes[results == 0].tolist()):
+                self._results[code] = self._function(chr(code)) + 1
+            results = self._results.take(codes)
+        return results - 1
 
 
 kinds_of = CharacterTable(_kind_of)

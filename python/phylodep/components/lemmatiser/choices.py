@@ -6,9 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from phylodep.arrays import Indices, indices
-from phylodep.components.lemmatiser.edits import Case, Edit, EditIndex, folded
+from phylodep.components.lemmatiser.edits import Case, Edit, EditIndex
 from phylodep.components.lemmatiser.table import LemmaTable
 from phylodep.inputs.evidence import Lists
+from phylodep.writing.plain import lowered
 
 EDIT_ROWS = "embedding.edits"
 GROUPS = 3  # Of choices for each word: its beginning, its end and its case.
@@ -39,7 +40,7 @@ class Choices:
     def fitting(self, forms: Sequence[str], of_word: Indices) -> Lists:
         """For each of some words in turn, three lists: of beginnings, of ends and of cases."""
         cases, lists = list(range(self.first_case, len(self.edits))), []
-        for form in map(folded, forms):
+        for form in map(lowered, forms):
             ends = [self.first_end + number for number in self._ends.fitting(form)]
             lists += [self._beginnings.fitting(form), ends, cases]
         return Lists.of(

@@ -11,7 +11,7 @@ from phylodep.components.lemmatiser.recipe import DEFAULT_LEMMATISER, Lemmatiser
 from phylodep.components.lemmatiser.table import LemmaTable, counted, merged_tables
 from phylodep.components.lesson import Lesson
 from phylodep.components.options import ParseOptions
-from phylodep.components.tagger.component import STATES
+from phylodep.components.tagger.predictor import STATES
 from phylodep.documents.document import Document
 from phylodep.documents.scoring import score
 from phylodep.documents.symbols import LEMMA, UPOS

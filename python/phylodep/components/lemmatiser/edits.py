@@ -7,6 +7,8 @@ a capital; Welsh `gathod` needs ("g", "c"), ("od", "") and lower case.
 from collections.abc import Sequence
 from enum import IntEnum
 
+from phylodep.writing.plain import lowered
+
 Edit = tuple[str, str]  # What is taken away, and what is put in its place.
 NO_EDIT: Edit = ("", "")
 
@@ -20,14 +22,9 @@ class Case(IntEnum):
     AS_WRITTEN = 2  # The letters that stay keep their case, as in `iPhones` and `NATO`.
 
 
-def folded(text: str) -> str:
-    """In lower case, and of the same length."""
-    return text.replace("İ", "i").lower()
-
-
 def edits_between(form: str, lemma: str) -> tuple[Edit, Edit] | None:
     """Those at the beginning and at the end, around the longest stretch that the two share."""
-    form, lemma = folded(form), folded(lemma)
+    form, lemma = lowered(form), lowered(lemma)
     if form == lemma:
         return NO_EDIT, NO_EDIT
     if max(len(form), len(lemma)) > _LONGEST_FORM:
@@ -50,7 +47,7 @@ def applied(form: str, beginning: Edit, end: Edit, case: int) -> str:
     lemma = beginning[1] + stem + end[1]
     if case == Case.AS_WRITTEN:
         return lemma
-    return folded(lemma) if case == Case.LOWER else lemma.capitalize()
+    return lowered(lemma) if case == Case.LOWER else lemma.capitalize()
 
 
 class EditIndex:
@@ -63,12 +60,12 @@ class EditIndex:
             self._by_removed.setdefault(removed, []).append(number)
         self._lengths = sorted({len(removed) for removed in self._by_removed} - {0})
 
-    def fitting(self, folded_form: str) -> list[int]:
+    def fitting(self, lowered_form: str) -> list[int]:
         numbers = list(self._by_removed[""])
         for length in self._lengths:
-            if length >= len(folded_form):
+            if length >= len(lowered_form):
                 break
             numbers += self._by_removed.get(
-                folded_form[-length:] if self._at_end else folded_form[:length], ()
+                lowered_form[-length:] if self._at_end else lowered_form[:length], ()
             )
         return numbers

@@ -9,10 +9,12 @@ from msgspec import Meta
 
 from phylodep.arrays import Indices, indices
 from phylodep.components.component import Table
-from phylodep.components.lemmatiser.edits import edits_between, folded
-from phylodep.documents.column import BLANK
+from phylodep.components.inventory import inventory_of, merged_inventories
+from phylodep.components.lemmatiser.edits import edits_between
+from phylodep.documents.column import BLANK, Column
 from phylodep.documents.document import Document
 from phylodep.documents.symbols import FORM, LEMMA, UPOS
+from phylodep.writing.plain import lowered
 
 Item = TypeVar("Item")
 _Cell = Annotated[str, Meta(pattern=r"\A[^\t\r\n]*\Z")]  # It must not break a line of CoNLL-U.
@@ -28,21 +30,33 @@ class LemmaTable(Table, frozen=True, kw_only=True):
     Attributes:
         known: By a tag, a space and a form, its commonest lemma. Irregular forms come first.
         lemmas: In lower case. An edit that gives one of these is preferred.
+        auxiliaries: The lemmas that a word tagged AUX may have.
     """
 
     beginnings: list[tuple[_Cell, _Cell]]
     ends: list[tuple[_Cell, _Cell]]
     known: dict[str, _Lemma]
     lemmas: list[str]
+    auxiliaries: list[_Lemma] | None = None
 
 
 def key_of(tag: str, form: str) -> str:
     return f"{tag.upper()} {form}"
 
 
+def spellings_of(document: Document) -> Column:
+    """What the edits start from: the forms as the networks see them, but for marks and names."""
+    seen, written = document.seen_forms, document.column(FORM)
+    is_mark = ~seen.where(lambda form: form.isalnum() or any(map(str.isalnum, form)))
+    spellings = seen.with_values(Column(written.composed_values(), written.indices), is_mark)
+    if (is_name := document.in_capitals & document.column(UPOS).where("PROPN".__eq__)).any():
+        return spellings.with_values(seen.renamed(str.title), is_name)
+    return spellings
+
+
 def triples_of(document: Document) -> tuple[list[tuple[str, str, str]], Indices]:
     """The distinct triples of form, tag and lemma, with composed accents; and that of each word."""
-    columns = [document.column(name) for name in (FORM, UPOS, LEMMA)]
+    columns = [spellings_of(document), document.column(UPOS), document.column(LEMMA)]
     rows, of_word = np.unique(
         np.column_stack([one.indices for one in columns]), axis=0, return_inverse=True
     )
@@ -66,11 +80,17 @@ def counted(document: Document) -> LemmaTable:
     commonest = {(form, tag): lemma for form, tag, lemma in reversed(annotated)}
     readings = [triple for triple in annotated if commonest[triple[:2]] == triple[2]]
     known = {key_of(tag, form): lemma for form, tag, lemma in sorted(readings, key=is_regular)}
-    lemmas = [folded(lemma) for _, _, lemma in annotated]
+    lemmas = [lowered(lemma) for _, _, lemma in annotated]
     by_count = ([edit for edit, _ in side.most_common()] for side in (beginnings, ends))
-    return merged_tables(
-        [LemmaTable(beginnings=next(by_count), ends=next(by_count), known=known, lemmas=lemmas)]
+    auxiliaries = inventory_of(document.column(LEMMA), document.column(UPOS).where("AUX".__eq__))
+    table = LemmaTable(
+        beginnings=next(by_count),
+        ends=next(by_count),
+        known=known,
+        lemmas=lemmas,
+        auxiliaries=auxiliaries,
     )
+    return merged_tables([table])
 
 
 def merged_tables(tables: Sequence[LemmaTable], *, with_words: bool = True) -> LemmaTable:
@@ -84,6 +104,7 @@ def merged_tables(tables: Sequence[LemmaTable], *, with_words: bool = True) -> L
             key: lemma_of[key] for key in _in_turns((table.known for table in worded), _MOST_FORMS)
         },
         lemmas=_in_turns((table.lemmas for table in worded), _MOST_LEMMAS),
+        auxiliaries=merged_inventories([one.auxiliaries for one in tables], is_language=with_words),
     )
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from phylodep._core import Precision
 from phylodep.arrays import Floats, Weights
 from phylodep.components.component import Component, Extension, Part, Predictor, Request, Table
+from phylodep.components.inventory import Inventory, inventory_of, merged_inventories
 from phylodep.components.lesson import Lesson
 from phylodep.components.parser.predictor import PROBABILITY, SCORER_ARRAYS, ParserPredictor
 from phylodep.components.parser.recipe import DEFAULT_PARSER, ParserRecipe
@@ -16,7 +17,7 @@ from phylodep.components.registry import input_from
 from phylodep.documents.column import BLANK
 from phylodep.documents.document import Document
 from phylodep.documents.scoring import score
-from phylodep.documents.symbols import CONFIDENCE, DEPREL, HEAD, UD_LABELS, label_of
+from phylodep.documents.symbols import CONFIDENCE, DEPREL, FEATS, HEAD, LEMMA, UD_LABELS, label_of
 from phylodep.inputs.encoder import EncoderPlan
 from phylodep.inputs.spelling import Spelling
 from phylodep.inputs.tags import Features, Tags
@@ -28,6 +29,7 @@ _USES_OF_A_REAL_LABEL = 20
 
 class ParserTable(Table, frozen=True, kw_only=True):
     relations: list[str]  # Whose subtypes it predicts. A family has none.
+    copulas: Inventory = None  # The lemmas that may have the relation `cop`.
 
 
 class Parser(Component[ParserRecipe]):
@@ -35,6 +37,7 @@ class Parser(Component[ParserRecipe]):
     default_recipe = DEFAULT_PARSER
     table_type = ParserTable
     fills = (HEAD, DEPREL)
+    amends = (FEATS,)  # With ExtPos, which follows from the tree.
     hands_on = (PROBABILITY, CONFIDENCE)
     measure = "LAS"
     coarseness = 0.38
@@ -81,11 +84,15 @@ class Parser(Component[ParserRecipe]):
         return self.encoder.parameters(vocabulary) | sensitive
 
     def count(self, examples: Document) -> ParserTable:
-        return ParserTable(relations=sorted(set(examples.column(DEPREL).values) - {BLANK}))
+        relations = examples.column(DEPREL)
+        is_copula = relations.where(lambda relation: label_of(relation) == "cop")
+        copulas = inventory_of(examples.without_guesses([LEMMA]).column(LEMMA), is_copula)
+        return ParserTable(relations=sorted(set(relations.values) - {BLANK}), copulas=copulas)
 
     def merge(self, tables: Sequence[ParserTable], *, is_language: bool) -> ParserTable:
         relations = {name for table in tables for name in table.relations}
-        return ParserTable(relations=sorted(relations) if is_language else [])
+        copulas = merged_inventories([table.copulas for table in tables], is_language=is_language)
+        return ParserTable(relations=sorted(relations) if is_language else [], copulas=copulas)
 
     def train(self, part: Part, lesson: Lesson) -> Weights | None:
         from phylodep.components.parser.network import train  # It loads DyNet.

@@ -10,9 +10,10 @@ from phylodep.arrays import Weights
 from phylodep.components.component import Part, Request
 from phylodep.components.parser.recipe import ParserRecipe
 from phylodep.components.parser.relations import Relations
+from phylodep.components.parser.rules import Rules
 from phylodep.documents.column import Column
 from phylodep.documents.document import Document
-from phylodep.documents.symbols import CONFIDENCE, DEPREL, UPOS
+from phylodep.documents.symbols import CONFIDENCE, DEPREL, FEATS, UPOS
 from phylodep.inputs.encoder import EncoderPlan
 
 PROBABILITY = "probability"  # Names the network's own for each word's arc, which runs high.
@@ -31,12 +32,14 @@ class ParserPredictor:
         root, offsets, labels, bias = (weights[name] for name in SCORER_ARRAYS)
         # Subtypes are one language's own, so a relative gets plain labels.
         own_relations = set() if part.is_borrowed else set(part.table.relations)
+        self._rules = Rules(self._relations, part.table.copulas if own_relations else None)
         self._engine = _core.Parser(
             encoder.load(weights, precision),
             _core.EdgeScorer(root, offsets, labels, bias, precision),
             _core.Decoder[recipe.network.decoder],
             weights["subtypes"],
             *self._relations.subtype_choices(own_relations),
+            self._rules.grammar,
         )
 
     def __call__(self, document: Document, request: Request) -> Document:
@@ -44,13 +47,20 @@ class ParserPredictor:
         if np.count_nonzero(document.heads != NO_HEAD):
             given = document.heads, kept.map(self._relations.label_number)
         wants_chances = not request.vectors.isdisjoint([PROBABILITY, CONFIDENCE])
+        kinds = self._rules.kinds_of(document) if request.is_constrained else None
         heads, numbers, probabilities = self._engine.parse(
-            self._read(document, None), request.threads, given=given, confidences=wants_chances
+            self._read(document, None),
+            request.threads,
+            given=given,
+            kinds=kinds,
+            confidences=wants_chances,
         )
         relations = Column(self._relations.names, numbers)
         if given:
             relations = relations.with_values(kept, ~kept.is_blank())
         parsed = replace(document, heads=heads, columns={**document.columns, DEPREL: relations})
+        if kinds is not None and FEATS in request.wanted:
+            parsed = parsed.with_columns({FEATS: self._rules.with_external_tags(parsed, kinds)})
         if not wants_chances:
             return parsed
 

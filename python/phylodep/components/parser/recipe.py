@@ -22,6 +22,7 @@ class ParserRecipe(Walk, frozen=True, kw_only=True):
     noise: Noise
     optimiser: Literal["adadelta", "adam"]
     calibration: Calibration = Calibration()
+    constrained: bool = True  # Under UD's scheme, give only analyses that obey its rules.
 
 
 DEFAULT_PARSER = ParserRecipe(
@@ -82,4 +83,5 @@ PAPER_PARSER = ParserRecipe(
     fixed_dev=False,
     validate_on_train=True,
     average_path=False,
+    constrained=False,
 )

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from phylodep.arrays import Floats, Weights, indices
 from phylodep.documents.column import Column
 from phylodep.documents.symbols import attribute_of, features_of
-from phylodep.store.parameters import UNKNOWN, Vocabulary
+from phylodep.store.parameters import Vocabulary
 
 PROJECTION, BIAS = "projection.classes", "classes.bias"
 
@@ -59,20 +59,16 @@ class Classes:
         totals = np.add.reduceat(powers, self._starts, axis=1) + np.exp(-tops)
         return np.asarray(powers / np.repeat(totals, self._sizes, axis=1), dtype=np.float32)
 
-    def best(self, scores: Floats) -> tuple[Column, Column]:
-        """Each word's tag and bundle of features."""
-        tag_scores, feature_scores = np.split(scores, [len(self.tags)], axis=1)
-        tag_scores[:, UNKNOWN] = -np.inf
-        tags = Column(["X", *self.tags[1:]], indices(tag_scores.argmax(axis=1)))
-
+    def best_features(self, scores: Floats, allowed: NDArray[np.bool_] | None) -> Column:
+        """Each word's bundle. Both arrays are indexed [word, feature]."""
         # Few features score above zero, so only those are sorted to find the best of each group.
-        words, columns = np.nonzero(feature_scores > 0)
+        words, columns = np.nonzero(scores > 0 if allowed is None else (scores > 0) & allowed)
         groups = np.searchsorted(self._starts, columns + len(self.tags), side="right")
-        order = np.lexsort((-feature_scores[words, columns], groups, words))
+        order = np.lexsort((-scores[words, columns], groups, words))
         _, firsts = np.unique((words * (len(self._sizes) + 1) + groups)[order], return_index=True)
         taken = np.zeros((len(scores), len(self.features) + 1), dtype=np.bool_)
         taken[words[order[firsts]], columns[order[firsts]]] = True
-        return tags, self._bundles(taken)
+        return self._bundles(taken)
 
     def _bundles(self, taken: NDArray[np.bool_]) -> Column:
         packed = np.packbits(taken, axis=1)

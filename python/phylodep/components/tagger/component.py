@@ -7,21 +7,22 @@ import numpy as np
 
 from phylodep._core import Precision
 from phylodep.arrays import Mask, Weights
-from phylodep.components.component import Component, Extension, Part, Predictor, Request, Table
+from phylodep.components.component import Component, Extension, Part, Predictor, Request
 from phylodep.components.lesson import Lesson
 from phylodep.components.options import ParseOptions
 from phylodep.components.recipe import Budget, Encoding, Noise, Walk
 from phylodep.components.registry import input_from
-from phylodep.components.tagger.classes import BIAS, PROJECTION, Classes
+from phylodep.components.tagger.classes import BIAS, PROJECTION
+from phylodep.components.tagger.predictor import STATES, TaggerPredictor
+from phylodep.components.tagger.table import TaggerTable, counted, merged_tables
 from phylodep.documents.document import Document
 from phylodep.documents.scoring import score
-from phylodep.documents.symbols import FEATS, UPOS, features_of
+from phylodep.documents.symbols import FEATS, UPOS
 from phylodep.inputs.encoder import EncoderPlan
+from phylodep.inputs.input import Share
 from phylodep.inputs.spelling import Affixes, Bits, Shapes, Spelling
 from phylodep.inputs.tags import tags_and_features_in
 from phylodep.store.parameters import Parameter, Parameters, Vocabulary
-
-STATES = "tagger_states"  # Names each word's vector in context.
 
 _WORDS_THAT_SHOW_FEATURES = 100
 
@@ -32,10 +33,8 @@ class TaggerRecipe(Walk, frozen=True, kw_only=True):
     network: Encoding
     affix_bits: Bits
     noise: Noise
-
-
-class TaggerTable(Table, frozen=True, kw_only=True):
-    features: list[str]  # Which it may predict.
+    capitals: Share = 0  # Of the sentences in training, which it sees in capitals.
+    affixes_ignore_case: bool = False
 
 
 class Tagger(Component[TaggerRecipe]):
@@ -46,6 +45,8 @@ class Tagger(Component[TaggerRecipe]):
         ),
         affix_bits=14,
         noise=Noise(units=0.25, forms=0.05, all_forms=0.02, bundles=0.3),
+        capitals=0.4,
+        affixes_ignore_case=True,
         rate=0.012,
         refining_rate=0.015,
         budget=Budget(power=0.6, family=2, leaf=12, from_scratch=8, min_stages=1),
@@ -61,7 +62,12 @@ class Tagger(Component[TaggerRecipe]):
         network, noise = recipe.network, recipe.noise
         # The first two have the names that stored models give to their weights.
         self.inputs = [
-            Shapes(name="tags", width=network.tag_size, hidden=noise.tags),
+            Shapes(
+                name="tags",
+                width=network.tag_size,
+                hidden=noise.tags,
+                shows_capitals=recipe.capitals > 0,
+            ),
             Affixes(
                 name="features",
                 width=network.feature_size,
@@ -69,6 +75,7 @@ class Tagger(Component[TaggerRecipe]):
                 hidden=noise.bundles,
                 hidden_forms=noise.forms,
                 all_hidden_forms=noise.all_forms,
+                ignores_case=recipe.affixes_ignore_case,
             ),
             Spelling(
                 width=network.character_size,
@@ -108,15 +115,16 @@ class Tagger(Component[TaggerRecipe]):
         return super().examples(document)
 
     def count(self, examples: Document) -> TaggerTable:
-        bundles = examples.column(FEATS).values
-        return TaggerTable(features=sorted({name for one in bundles for name in features_of(one)}))
+        return counted(examples)
 
     def merge(self, tables: Sequence[TaggerTable], *, is_language: bool) -> TaggerTable:
-        return TaggerTable(features=sorted({name for table in tables for name in table.features}))
+        return merged_tables(tables, is_language=is_language)
 
     def train(self, part: Part, lesson: Lesson) -> Weights | None:
         from phylodep.components.tagger.network import train  # It loads DyNet.
 
+        shouted = lesson.chance().hides("case", sentences=self.recipe.capitals)
+        lesson = lesson._replace(seed=lesson.seed + 1, train=lesson.train.shouted(shouted))
         return train(
             self.recipe.noise.units, self.recipe.batch, self.encoder(part.vocabulary), part, lesson
         )
@@ -127,23 +135,7 @@ class Tagger(Component[TaggerRecipe]):
         return (scores.percent("upos") + scores.percent("features")) / 2
 
     def predictor(self, part: Part, precision: Precision) -> Predictor:
-        plan, classes = self.encoder(part.vocabulary), Classes(part.vocabulary, part.table.features)
-        weights = classes.narrowed(part.weights)
-        read, encoder, bias = (
-            plan.reader(part.vocabulary),
-            plan.load(weights, precision),
-            weights[BIAS],
-        )
-
-        def tag(document: Document, request: Request) -> Document:
-            words, wants_states = read(document, None), STATES in request.vectors
-            scores, *states = encoder.encode(words, request.threads, states=wants_states)
-            scores += bias
-            tags, bundles = classes.best(scores)
-            tagged = document.with_columns({UPOS: tags, FEATS: bundles})
-            return tagged.with_vectors({STATES: states[0]}) if wants_states else tagged
-
-        return tag
+        return TaggerPredictor(self.encoder(part.vocabulary), part, precision)
 
     def extended(self, part: Part, extension: Extension) -> Part:
         """A few words show few of their language's features, so the old ones stay allowed."""

@@ -1,107 +1,81 @@
 """Decides what ends after each character: a linear model, within rules for what it cannot know."""
 
-from collections import Counter
-from collections.abc import Collection
-
 import numpy as np
-from numpy.typing import NDArray
 
-from phylodep._core import Gap
-from phylodep.arrays import Floats, Indices, following, indices, preceding
-from phylodep.characters import UNSPACED_SCRIPTS, CharacterKind, CharacterTable, script_of
-from phylodep.components.tokeniser.features import feature_rows
-from phylodep.components.tokeniser.passage import (
-    BOUNDARIES,
-    INSIDE,
-    NONE,
-    PARAGRAPH,
-    SENTENCE,
-    TOKEN,
-    WORD,
-    Passage,
-)
-from phylodep.documents.document import Document
-from phylodep.documents.symbols import FORM
-
-_JOINER = ord("\u200d")
-_LEAST_SHARE_OF_LETTERS = 0.01
-# So many letters with no space are more than a quoted word.
-_LONGEST_QUOTATION = 12
-
-
-def scripts_taught_by(document: Document) -> list[str]:
-    """Those whose spacing a treebank shows. With no `SpaceAfter=No` it shows none."""
-    joined = np.mean(document.gaps == Gap.NO_SPACE)
-    letters: Counter[str] = Counter()
-    for character, count in Counter(document.column(FORM).composed()).items():
-        letters[script_of(character)] += count
-    del letters[""]
-    return sorted(
-        script
-        for script, count in letters.items()
-        if count >= _LEAST_SHARE_OF_LETTERS * letters.total()
-        and joined > (0.5 if script in UNSPACED_SCRIPTS else 0)
-    )
-
-
-def likeliest(table: Floats, passage: Passage) -> Indices:
-    """By the model alone. `table` has a power of two of rows, and a column for each boundary."""
-    scores = np.zeros((len(passage), BOUNDARIES), dtype=np.float32)
-    for rows in feature_rows(passage, len(table).bit_length() - 1):
-        scores += table.take(rows, axis=0)
-    return indices(scores.argmax(axis=1))
+from phylodep import _core
+from phylodep._core import INSIDE, SENTENCE, TOKEN, WORD
+from phylodep.arrays import Floats, Indices
+from phylodep.components.tokeniser import limits as rules
+from phylodep.components.tokeniser.abbreviations import Abbreviations
+from phylodep.components.tokeniser.lines import mark_lines
+from phylodep.components.tokeniser.passage import NONE, PARAGRAPH, Passage
+from phylodep.components.tokeniser.prose import Prose
+from phylodep.components.tokeniser.sentence_ends import doubt_bare_ends, settle_quotes, settle_stops
+from phylodep.components.tokeniser.table import TokeniserTable
 
 
 class BoundaryFinder:
-    """A borrowed model is not trusted with its own language's habits: it never splits a run of
-    letters in a spaced script, and never joins across a space."""
+    """One node's model, with what it counted.
 
-    def __init__(self, table: Floats, scripts: Collection[str], *, is_borrowed: bool) -> None:
-        self._table, self._is_borrowed = table, is_borrowed
-        # A treebank that shows no spacing still shows where its multiword tokens come apart.
-        self._knows_only_seams = not scripts and not is_borrowed
-        self._is_foreign = CharacterTable(lambda letter: script_of(letter) not in {"", *scripts})
+    Args:
+        weights: For each hashed feature, a row of scores as cpp/split/chain.hpp has them.
+        lexicon: None for a model from before the features that use one.
+        is_borrowed: It is a relative's, and so is not trusted with the habits of its own language.
+    """
 
-    def __call__(self, passage: Passage) -> Indices:
-        found = likeliest(self._table, passage)
-        kinds, is_foreign = self._letters(passage)
-        next_kinds, is_spaced = following(kinds), passage.gaps != NONE
-        by_foreign = is_foreign | following(is_foreign)
-        most, fewest = np.maximum(kinds, next_kinds), np.minimum(kinds, next_kinds)
-        by_punctuation = (most > CharacterKind.DIGIT) & (fewest <= CharacterKind.UNSPACED)
+    def __init__(
+        self,
+        weights: Floats,
+        lexicon: _core.Lexicon | None,
+        table: TokeniserTable,
+        *,
+        is_borrowed: bool,
+    ) -> None:
+        self._weights, self._lexicon, self._is_borrowed = weights, lexicon, is_borrowed
+        self.scripts = rules.Scripts(table.scripts)
+        # A treebank that shows no spacing still shows where its words begin and end.
+        self._knows_only_words = not table.scripts and not is_borrowed
+        own = TokeniserTable(scripts=[]) if is_borrowed else table
+        self._abbreviations, self._letters = (
+            Abbreviations(own.lexicon, own.abbreviations),
+            own.letters,
+        )
+        self._most_in_word = INSIDE if is_borrowed else WORD
 
-        found[is_spaced & (found == WORD)] = TOKEN
-        must_end = by_foreign & (is_spaced | by_punctuation) | is_spaced & self._is_borrowed
-        found[must_end] = np.maximum(found[must_end], TOKEN)
-        opens_sentence = following(is_foreign) & (next_kinds != CharacterKind.LOWER)
-        found[is_spaced & (kinds == CharacterKind.STOP) & opens_sentence] = SENTENCE
+    def __call__(self, whole: Passage, named_letters: str = "") -> Indices:
+        """`named_letters` are marks that are letters of the language wherever they touch one."""
+        prose = Prose(whole)
+        passage = prose.passage
+        scores = _core.boundary_scores(self._weights, passage.for_model(), self._lexicon)
+        scores[(passage.gaps != NONE) | self._is_borrowed, WORD] = -np.inf
+        letters = self.scripts.letters_of(passage)
+        doubt_bare_ends(passage, letters, scores)
+        stops, inner_stops = self._abbreviations.stops(passage)
+        limits = self._limits(passage, letters, inner_stops, named_letters)
+        found = _core.best_boundaries(scores, limits.least, limits.most)
 
-        must_join = by_foreign & (most <= CharacterKind.UNSPACED)
-        must_join |= self._is_borrowed & (most < CharacterKind.UNSPACED)
-        must_join &= ~(self._knows_only_seams & (found == WORD))
-        must_join |= (following(passage.kinds) == CharacterKind.MARK) | (passage.codes == _JOINER)
-        found[must_join & ~is_spaced] = INSIDE
+        settle_stops(passage, found, stops)
+        settle_quotes(passage, found)
+        found = prose.widened(found, limits.most)
+        found[whole.gaps == PARAGRAPH] = SENTENCE
+        mark_lines(whole, found)
         return found
 
-    def unsplittable(self, passage: Passage) -> list[int]:
-        """The letters of an unknown script with no spaces, where they are more than quoted."""
-        kinds, is_foreign = self._letters(passage)
-        is_stuck = is_foreign & (kinds == CharacterKind.UNSPACED)
-        if not is_stuck.any():
-            return []
-        ends_run = ~is_stuck | (passage.gaps != NONE)
-        runs, paragraphs = (
-            np.cumulative_sum(ends[:-1], include_initial=True)
-            for ends in (ends_run, passage.gaps == PARAGRAPH)
-        )
-        is_long = np.bincount(runs, is_stuck) > _LONGEST_QUOTATION
-        letters = np.bincount(paragraphs, kinds < CharacterKind.MARK)
-        is_most = 2 * np.bincount(paragraphs, is_stuck) > letters
-        return np.flatnonzero(is_stuck & (is_long[runs] | is_most[paragraphs])).tolist()
-
-    def _letters(self, passage: Passage) -> tuple[Indices, NDArray[np.bool_]]:
-        """Each character's kind and whether its script is unknown. A mark counts as its base."""
-        opens_text = preceding(passage.kinds) == CharacterKind.SPACE
-        is_base = (passage.kinds != CharacterKind.MARK) | opens_text
-        bases = np.maximum.accumulate(np.arange(len(passage)) * is_base)
-        return passage.kinds[bases], self._is_foreign(passage.codes[bases]).astype(np.bool_)
+    def _limits(
+        self, passage: Passage, letters: rules.Letters, inner_stops: list[int], named_letters: str
+    ) -> rules.Limits:
+        limits = rules.Limits(len(passage))
+        if np.count_nonzero(letters.is_foreign):
+            rules.limit_foreign(passage, letters, limits, knows_words=self._knows_only_words)
+        if self._is_borrowed:
+            rules.limit_borrowed(passage, letters, limits)
+        rules.limit_marks(passage, letters, limits)
+        rules.limit_numbers_and_handles(passage, limits)
+        if inner_stops:
+            limits.at_most(TOKEN, inner_stops)
+        if any(self._letters):
+            rules.limit_own_letters(passage, letters, limits, self._letters, self._most_in_word)
+        if named_letters:
+            rules.limit_own_letters(passage, letters, limits, (named_letters,) * 3, INSIDE)
+        rules.limit_clusters(passage, limits, self._most_in_word)
+        return limits

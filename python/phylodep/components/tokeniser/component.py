@@ -1,87 +1,62 @@
 """What the tokeniser is to the rest of phylodep."""
 
 from collections.abc import Sequence
-from typing import Annotated
 
-from msgspec import Meta
-
-from phylodep._core import Precision
-from phylodep.arrays import Mask, Weights
-from phylodep.components.component import Component, Part, Table
+from phylodep._core import INSIDE, SENTENCE, Lexicon, Precision
+from phylodep.arrays import Floats, Mask, Weights
+from phylodep.components.component import Component, Part
 from phylodep.components.lesson import Lesson
 from phylodep.components.options import ParseOptions
-from phylodep.components.recipe import Budget, Walk
-from phylodep.components.tokeniser.boundaries import BoundaryFinder, scripts_taught_by
-from phylodep.components.tokeniser.learning import boundary_f1, trained_table
-from phylodep.components.tokeniser.multiwords import learn_expansions
-from phylodep.components.tokeniser.passage import BOUNDARIES
+from phylodep.components.tokeniser.boundaries import BoundaryFinder
+from phylodep.components.tokeniser.learning import boundary_f1, trained_weights
+from phylodep.components.tokeniser.multiwords import Multiwords
+from phylodep.components.tokeniser.recipe import DEFAULT_TOKENISER, TokeniserRecipe
 from phylodep.components.tokeniser.splitter import Splitter
+from phylodep.components.tokeniser.table import (
+    TokeniserTable,
+    counted,
+    merged_tables,
+    scripts_taught_by,
+)
 from phylodep.documents.document import Document
-from phylodep.documents.surface import Tokens
 from phylodep.documents.symbols import FORM, MULTIWORD
-from phylodep.inputs.spelling import Bits
 from phylodep.store.parameters import Parameter, Parameters, Vocabulary
 
-_Word = Annotated[str, Meta(pattern=r"\A\S+\Z")]
 _WEIGHTS = "boundaries"
 
 
-class TokeniserRecipe(Walk, frozen=True, kw_only=True):
-    bits: Bits  # It has `2 ** bits` rows of weights.
-
-
-class TokeniserTable(Table, frozen=True, kw_only=True):
-    scripts: list[str]  # Which it has learned to split.
-    expansions: dict[str, Annotated[list[_Word], Meta(min_length=2)]]  # Of multiword tokens.
-
-
 class Tokeniser(Component[TokeniserRecipe]):
-    """A linear model in numpy: it decides at every character, where an LSTM would cost too much."""
+    """A linear model: it decides at every character, where an LSTM would cost too much."""
 
     name = "tokeniser"
-    default_recipe = TokeniserRecipe(
-        bits=17,
-        rate=0.2,
-        refining_rate=0.2,
-        stage_steps=1000,
-        budget=Budget(power=0.7, family=0.4, leaf=5, from_scratch=0.4, min_stages=1),
-    )
+    default_recipe = DEFAULT_TOKENISER
     table_type = TokeniserTable
     fills = (FORM, MULTIWORD)
     measure = "F1"
     coarseness = 1.6
 
     def parameters(self, vocabulary: Vocabulary) -> Parameters:
-        return {_WEIGHTS: Parameter((2**self.recipe.bits, BOUNDARIES))}
+        return {_WEIGHTS: Parameter((2**self.recipe.bits, SENTENCE + 1))}
 
     def examples(self, document: Document) -> Document:
         """Whoever has annotated a sentence has seen its words."""
         return document
 
     def count(self, examples: Document) -> TokeniserTable:
-        return TokeniserTable(
-            scripts=scripts_taught_by(examples), expansions=learn_expansions(Tokens(examples))
-        )
+        return counted(examples)
 
     def merge(self, tables: Sequence[TokeniserTable], *, is_language: bool) -> TokeniserTable:
-        own = tables if is_language else []
-        return TokeniserTable(
-            scripts=sorted({script for table in tables for script in table.scripts}),
-            expansions={token: words for table in own for token, words in table.expansions.items()},
-        )
+        return merged_tables(tables, is_language=is_language)
 
     def train(self, part: Part, lesson: Lesson) -> Weights | None:
-        table = trained_table(part.weights[_WEIGHTS], lesson, self.recipe.batch)
-        return None if table is None else {_WEIGHTS: table}
+        weights = trained_weights(self.recipe, *self._model(part), lesson)
+        return None if weights is None else {_WEIGHTS: weights}
 
     def score(self, part: Part, gold: Document) -> float:
-        return boundary_f1(part.weights[_WEIGHTS], gold)
+        return boundary_f1(self._finder(part), gold)
 
     def predictor(self, part: Part, precision: Precision) -> Splitter:
-        finder = BoundaryFinder(
-            part.weights[_WEIGHTS], part.table.scripts, is_borrowed=part.is_borrowed
-        )
-        return Splitter(finder, {} if part.is_borrowed else part.table.expansions)
+        return Splitter(self._finder(part), Multiwords() if part.is_borrowed else part.table)
 
     def is_taught_by(self, part: Part, examples: Document) -> bool:
         """With no `SpaceAfter=No` they show only multiword tokens, which a new language needs."""
@@ -90,3 +65,13 @@ class Tokeniser(Component[TokeniserRecipe]):
     def wanted(self, document: Document, options: ParseOptions) -> dict[str, Mask]:
         """It works on text, so a document that has words needs nothing of it."""
         return {}
+
+    def _model(self, part: Part) -> tuple[Floats, Lexicon | None]:
+        weights = part.weights[_WEIGHTS]
+        if self.recipe.uses_words:
+            return weights, part.table.loaded_lexicon()
+        # Here the first column is the score of no boundary, which the others are measured from.
+        return weights - weights[:, [INSIDE]], None
+
+    def _finder(self, part: Part) -> BoundaryFinder:
+        return BoundaryFinder(*self._model(part), part.table, is_borrowed=part.is_borrowed)

@@ -7,20 +7,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from phylodep._core import MAX_WORDS
+from phylodep._core import INSIDE, MAX_WORDS, SENTENCE, TOKEN, CharacterKind
 from phylodep.arrays import Indices, indices, positions, preceding, starts_of
-from phylodep.characters import CharacterKind, script_of
 from phylodep.components.component import Request
 from phylodep.components.tokeniser.boundaries import BoundaryFinder
-from phylodep.components.tokeniser.features import REACH
-from phylodep.components.tokeniser.multiwords import Expansions
+from phylodep.components.tokeniser.foreign import is_mostly_unsplittable, unsplittable
+from phylodep.components.tokeniser.lines import LONGEST_LINE
+from phylodep.components.tokeniser.multiwords import Multiwords
 from phylodep.components.tokeniser.passage import (
-    INSIDE,
     LINE,
     NONE,
     PARAGRAPH,
-    SENTENCE,
-    TOKEN,
     Passage,
 )
 from phylodep.components.tokeniser.tokens import document_of
@@ -28,12 +25,14 @@ from phylodep.documents.document import Document
 from phylodep.documents.source import Problem, Source, count_lines
 from phylodep.documents.surface import Tokens
 from phylodep.errors import UnsplittableError
+from phylodep.writing.characters import script_of
 
 # In characters: some 12,000 words, whose features stay in the cache.
 BLOCK = 1 << 16
+_MARGIN = 2 * LONGEST_LINE  # In seen characters. Neither a rule nor a feature reaches farther.
 _LONGEST_SENTENCE = 1 << 20
 _LONGEST_GUESS = 2000  # Visible characters in a sentence of running text.
-_NOT_PROSE = re.compile("[\\t\\ud800-\\udfff]")
+_NOT_PROSE = re.compile("[\\0\\t\\ud800-\\udfff]")
 _WORD_LINE = re.compile(r"(?<![^\r\n])1(\t[^\t\r\n]*){9}(?![^\r\n])")
 
 
@@ -42,8 +41,9 @@ class Splitter:
     """With no `finder`, only white space parts words. With `by_lines`, each line is a sentence."""
 
     finder: BoundaryFinder | None
-    expansions: Expansions
+    multiwords: Multiwords
     by_lines: bool = False
+    letters: str = ""  # Marks that the user has named as letters.
 
     def __call__(self, document: Document, request: Request) -> Document:
         """Splits a document's text anew, as one paragraph."""
@@ -52,28 +52,30 @@ class Splitter:
     def read(self, source: Source) -> Iterator[Document]:
         """Yields blocks of whole sentences, whose spans count from the start of the source.
 
-        Blocks overlap by the features' reach, so where one ends changes nothing.
+        Blocks overlap, so where one ends changes only what is known of the text's abbreviations.
         """
         text, line, offset = "", 1, 0  # What is held of the source, and where that starts.
         done, number = 0, 1  # Its visible characters that are already out; the next sentence.
+        is_noted = False
         for block, next_block in itertools.pairwise(itertools.chain(source.blocks(BLOCK), [""])):
             text += block
             passage = Passage.of(text)
-            new = range(done, len(passage) - (REACH if next_block else 0))
-            self._check(passage, new, source, line)
+            new = range(done, len(passage) - (_MARGIN if next_block else 0))
+            _check_is_text(passage, source, line)
+            is_noted = is_noted or self._note_foreign(passage, source, line, is_start=number == 1)
             boundaries = self._boundaries(passage)
             if not self.by_lines and (cuts := _cut_long(passage, boundaries, new)):
                 remark = "no sentence ends for a long way, so the text is cut (see --lines)"
                 source.note(line + passage.lines_before(cuts[0]), remark)
             ends = indices(np.flatnonzero(boundaries == SENTENCE) + 1)
             if len(ends := ends[(ends > done) & (ends <= new.stop)]):
-                document, firsts = self._document(passage, boundaries, range(done, ends[-1]))
-                comments = _comments(passage, firsts, ends, range(number, number + len(ends)))
+                document, firsts, texts = self._document(passage, boundaries, range(done, ends[-1]))
+                comments = _comments(passage, firsts, texts, range(number, number + len(ends)))
                 assert document.spans is not None
                 document = replace(document, comments=comments, spans=document.spans + offset)
                 yield from _overlong_apart(document, passage, firsts, source, line)
 
-                kept = max(0, ends[-1] - REACH)
+                kept = max(0, ends[-1] - _MARGIN)
                 (cut,), _ = passage.places(indices([kept]), indices([kept]))
                 line, offset = line + count_lines(text[:cut]), offset + cut
                 text, done, number = text[cut:], ends[-1] - kept, number + len(ends)
@@ -94,56 +96,63 @@ class Splitter:
             None if a text needs a message, which `read` then gives with the right line.
         """
         passage = Passage.of(*texts)
-        if self.finder and self.finder.unsplittable(passage):
+        if self.finder and unsplittable(passage, self.finder.scripts):
             return None
         boundaries = self._boundaries(passage)
         is_void = passage.kinds == CharacterKind.SPACE
         boundaries[is_void] = INSIDE
-        document, firsts = self._document(passage, boundaries, range(len(passage)))
+        document, firsts, sentences = self._document(passage, boundaries, range(len(passage)))
         assert document.spans is not None
         beginnings = document.spans[document.starts[:-1], 0]
         owners = np.searchsorted(passage.text_starts, beginnings, "right") - 1
         counts = np.bincount(owners, minlength=len(texts))
         numbers = 1 + positions(starts_of(counts))
-        ends = indices(np.flatnonzero(boundaries == SENTENCE) + 1)
-        comments = _comments(passage, firsts, ends, numbers.tolist())
+        comments = _comments(passage, firsts, sentences, numbers.tolist())
         spans = document.spans - passage.text_starts[owners].repeat(document.lengths)[:, np.newaxis]
         return replace(document, comments=comments, spans=spans), counts.tolist()
 
     def _document(
         self, passage: Passage, boundaries: Indices, characters: range
-    ) -> tuple[Document, Indices]:
-        """Also gives the first character of each sentence."""
+    ) -> tuple[Document, Indices, list[str]]:
+        """Also gives the first character and the text of each sentence."""
         is_real = passage.kinds[characters.start : characters.stop] != CharacterKind.SPACE
         real = indices(characters.start + np.flatnonzero(is_real))
         ends_token = boundaries[real] >= TOKEN
         firsts, lasts = real[preceding(ends_token)], real[ends_token]
-        document = document_of(passage, boundaries, firsts, lasts, self.expansions)
-        return document, firsts[preceding(boundaries[lasts] == SENTENCE)]
+        document, texts = document_of(passage, boundaries, firsts, lasts, self.multiwords)
+        return document, firsts[preceding(boundaries[lasts] == SENTENCE)], texts
 
-    def _check(self, passage: Passage, new: range, source: Source, line: int) -> None:
-        if match := _WORD_LINE.search(passage.text):
-            line += count_lines(passage.text[: match.start()])
-            raise source.refusal(line, "this is CoNLL-U, and not plain text")
-        places = self.finder.unsplittable(passage) if self.finder else []
-        if (place := next((place for place in places if place in new), None)) is not None:
-            script = script_of(chr(passage.codes[place])).title().replace("Cjk", "Han")
-            cause = (
-                f"the {script} script has no spaces between words, and this language's tokeniser "
-                "was not trained on it: put spaces between the words, and use --words"
-            )
-            line += passage.lines_before(place)
-            raise UnsplittableError(str(Problem(source.name, line, cause)))
+    def _note_foreign(self, passage: Passage, source: Source, line: int, *, is_start: bool) -> bool:
+        """Of a script that it cannot split, if there is any. A text of nothing else is refused."""
+        if self.finder is None or not (places := unsplittable(passage, self.finder.scripts)):
+            return False
+        script = script_of(passage.seen[places[0]]).title().replace("Cjk", "Han")
+        line += passage.lines_before(places[0])
+        cause = (
+            f"the {script} script has no spaces between words, and this language's tokeniser "
+            "was not trained on it"
+        )
+        if is_start and is_mostly_unsplittable(passage, places) and not source.leniency.skip_bad:
+            advice = "put spaces between the words, and use --words"
+            raise UnsplittableError(str(Problem(source.name, line, f"{cause}: {advice}")))
+        source.note(line, f"{cause}, so each run of it is one word")
+        return True
 
     def _boundaries(self, passage: Passage) -> Indices:
         if self.finder:
-            boundaries = self.finder(passage)
+            boundaries = self.finder(passage, self.letters)
         else:
             boundaries = indices(np.where(passage.gaps == NONE, INSIDE, TOKEN))
         if self.by_lines:
             boundaries = np.minimum(boundaries, TOKEN)
         boundaries[passage.gaps >= (LINE if self.by_lines else PARAGRAPH)] = SENTENCE
         return boundaries
+
+
+def _check_is_text(passage: Passage, source: Source, line: int) -> None:
+    if "\t" in passage.text and (match := _WORD_LINE.search(passage.text)):
+        line += count_lines(passage.text[: match.start()])
+        raise source.refusal(line, "this is CoNLL-U, and not plain text")
 
 
 def _overlong_apart(
@@ -161,15 +170,14 @@ def _overlong_apart(
 
 
 def _comments(
-    passage: Passage, firsts: Indices, ends: Indices, numbers: Iterable[int]
+    passage: Passage, firsts: Indices, texts: list[str], numbers: Iterable[int]
 ) -> list[str]:
-    """Of the sentences that have these first characters, ends and numbers."""
+    """Of the sentences that have these first characters, texts and numbers."""
     opens_paragraph = passage.gaps[firsts - 1] == PARAGRAPH
-    rows = zip(opens_paragraph.tolist(), numbers, firsts.tolist(), ends.tolist(), strict=True)
+    rows = zip(opens_paragraph.tolist(), numbers, texts, strict=True)
     return [
-        ("# newpar\n" if opens or number == 1 else "")
-        + f"# sent_id = {number}\n# text = {passage.between(first, end)}\n"
-        for opens, number, first, end in rows
+        ("# newpar\n" if opens or number == 1 else "") + f"# sent_id = {number}\n# text = {text}\n"
+        for opens, number, text in rows
     ]
 
 

@@ -70,7 +70,9 @@ def adapt(
         Scheduler([*own.values(), *(folds.jobs if folds else [])]).run(workers, progress)
         assessment, from_words = folds.scores() if folds else (None, None)
         had_leaf = site.leaf in source.nodes
-        adaptation = Adaptation(origin.name, had_leaf, origin.vocabulary, from_words)
+        adaptation = Adaptation(
+            origin.name, had_leaf, origin.vocabulary, from_words, is_other_scheme
+        )
         parts = {name: _written(job, folder) for name, job in own.items()}
         node = Node(origin.node, [site.leaf], parts, assessment, adaptation)
 

@@ -1,0 +1,77 @@
+"""One node's tagger, ready to use."""
+
+import numpy as np
+
+from phylodep._core import Precision
+from phylodep.arrays import Floats, Mask, indices
+from phylodep.components.component import Part, Request
+from phylodep.components.tagger.classes import BIAS, Classes
+from phylodep.components.tagger.table import TaggerTable
+from phylodep.documents.column import Column
+from phylodep.documents.document import Document
+from phylodep.documents.symbols import FEATS, FORM, UD_TAGS, UPOS
+from phylodep.inputs.encoder import EncoderPlan
+from phylodep.store.parameters import UNKNOWN, numbers_of
+from phylodep.writing.plain import lowered
+from phylodep.writing.wholes import emoji_and_addresses
+
+STATES = "tagger_states"  # Names each word's vector in context.
+
+# In log-probability: what AUX loses on a form that never had it. Chosen on dev sets.
+NEW_AUXILIARY_COST = 4.0
+_TAGS_OF_ADDRESSES = ("NOUN", "PROPN", "SYM", "X")  # Treebanks differ.
+
+
+class TaggerPredictor:
+    def __init__(self, plan: EncoderPlan, part: Part, precision: Precision) -> None:
+        table: TaggerTable = part.table
+        self._classes = Classes(part.vocabulary, table.features)
+        weights = self._classes.narrowed(part.weights)
+        self._read, self._encoder = plan.reader(part.vocabulary), plan.load(weights, precision)
+        self._bias = weights[BIAS]
+        self._auxiliaries = set(() if part.is_borrowed else table.auxiliaries or ())
+
+        self._tags = ["X", *self._classes.tags[1:]]
+        self._numbers = numbers_of(self._classes.tags)
+        self._is_ud = len(UD_TAGS.intersection(self._tags)) > len(self._tags) / 2
+        # Indexed [tag, feature].
+        self._fits = np.ones((len(self._tags), len(self._classes.features)), dtype=np.bool_)
+        for column, feature in zip(self._fits.T, self._classes.features, strict=True):
+            if tags := table.tags_by_feature.get(feature):
+                column[1:] = [tag in tags for tag in self._tags[1:]]
+
+    def __call__(self, document: Document, request: Request) -> Document:
+        words, wants_states = self._read(document, None), STATES in request.vectors
+        scores, *states = self._encoder.encode(words, request.threads, states=wants_states)
+        scores += self._bias
+        tag_scores, feature_scores = scores[:, : len(self._tags)], scores[:, len(self._tags) :]
+        tag_scores[:, UNKNOWN] = -np.inf
+        if request.is_constrained:
+            self._doubt_new_auxiliaries(document, tag_scores)
+        numbers = indices(tag_scores.argmax(axis=1))
+        tags, allowed = Column(self._tags, numbers), None
+        if self._is_ud and (is_symbol := _symbols(document.column(FORM), tags)) is not None:
+            tags = tags.with_values(Column(["SYM"], np.zeros_like(numbers)), is_symbol)
+            feature_scores[is_symbol] = 0
+        if request.is_constrained:
+            given = document.column(UPOS).map(lambda tag: self._numbers.get(tag.upper(), UNKNOWN))
+            allowed = self._fits[np.where(request.wanted.get(UPOS, True), numbers, given)]
+        bundles = self._classes.best_features(feature_scores, allowed)
+        tagged = document.with_columns({UPOS: tags, FEATS: bundles})
+        return tagged.with_vectors({STATES: states[0]}) if wants_states else tagged
+
+    def _doubt_new_auxiliaries(self, document: Document, tag_scores: Floats) -> None:
+        if self._auxiliaries:
+            column, forms = self._numbers["AUX"], document.seen_forms
+            for word in np.flatnonzero(tag_scores.argmax(axis=1) == column).tolist():
+                if lowered(forms.at(word)) not in self._auxiliaries:
+                    tag_scores[word, column] -= NEW_AUXILIARY_COST
+
+
+def _symbols(forms: Column, tags: Column) -> Mask | None:
+    """The words that are SYM whatever the network says, as few treebanks have taught it them."""
+    emoji, addresses = emoji_and_addresses(forms.values)
+    if not emoji and not addresses:
+        return None
+    is_odd = ~tags.where(_TAGS_OF_ADDRESSES.__contains__)
+    return forms.where(emoji.__contains__) | (forms.where(addresses.__contains__) & is_odd)
