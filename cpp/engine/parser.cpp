@@ -108,7 +108,8 @@ bool Parser::make_valid(const SentenceVectors& sentence, Trees tree, Scratch& sc
     scorer_->score_heads(sentence, word, scratch.alternatives);
     return scratch.alternatives.scores.view();
   };
-  if (!repair(checked, scores_of, {tree.given_heads, tree.given_labels})) return false;
+  const GivenArcs given{tree.given_heads, tree.given_labels};
+  if (!repair(checked, scores_of, given, grammar_->most_loss)) return false;
   for (int word = 0; word < sentence.words(); ++word) {
     tree.heads[word] = checked.words[word + 1].head;
     scratch.labels[word] = checked.words[word + 1].label;

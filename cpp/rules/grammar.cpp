@@ -59,8 +59,8 @@ int tag_number(std::string_view tag) {
   return static_cast<int>(std::ranges::find(kTagNames, tag) - kTagNames.begin()) % kTags;
 }
 
-Grammar::Grammar(std::span<const std::string> relations, int labels)
-    : labels_(relations.begin(), relations.begin() + labels) {
+Grammar::Grammar(std::span<const std::string> relations, int labels, float most_loss)
+    : most_loss(most_loss), labels_(relations.begin(), relations.begin() + labels) {
   punct = named("punct");
   fixed = named("fixed");
   oblique = named("obl");

@@ -24,7 +24,7 @@ using Labels = std::bitset<kMostLabels>;
 class Grammar {
  public:
   // The names of a model's labels, and after them those of its relations with a subtype.
-  Grammar(std::span<const std::string> relations, int labels);
+  Grammar(std::span<const std::string> relations, int labels, float most_loss);
 
   int labels() const { return static_cast<int>(labels_.size()); }
 
@@ -40,6 +40,7 @@ class Grammar {
   static bool is_punctuation(int kind);
   static bool is_nominal(int kind);
 
+  float most_loss;  // In score: what obeying one rule may cost.
   Labels punct, fixed, oblique, objects, subjects;
   Labels arguments;            // A nominal with one of these heads no clause,
   Labels clausal;              // unless it has a dependent with one of these.

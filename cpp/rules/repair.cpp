@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <utility>
 #include <vector>
 
@@ -18,7 +17,7 @@ constexpr int kMostTries = 64;
 constexpr int kPassesOverMarks = 4;
 
 struct Change {
-  float loss = std::numeric_limits<float>::infinity();
+  float loss = 0;
   int word = 0;
   int head = 0;
   int label = 0;
@@ -26,14 +25,14 @@ struct Change {
 
 class Repair {
  public:
-  Repair(CheckedTree& tree, const ScoresOf& scores_of, GivenArcs given)
-      : tree_(&tree), scores_of_(&scores_of), given_(given) {}
+  Repair(CheckedTree& tree, const ScoresOf& scores_of, GivenArcs given, float most_loss)
+      : tree_(&tree), scores_of_(&scores_of), given_(given), most_loss_(most_loss) {}
 
   bool mend_faults() {
     bool has_changed = false;
     for (std::size_t stuck = 0; stuck < tree_->faults().size();) {
       const auto [word, other] = tree_->faults()[stuck];
-      Change best = cheapest_change(word, {});
+      Change best = cheapest_change(word, {.loss = most_loss_});
       if (other != word) best = cheapest_change(other, best);
       if (best.word == 0) {
         ++stuck;
@@ -122,13 +121,14 @@ class Repair {
   CheckedTree* tree_;
   const ScoresOf* scores_of_;
   GivenArcs given_;
+  float most_loss_;
   std::vector<Change> changes_;
 };
 
 }  // namespace
 
-bool repair(CheckedTree& tree, const ScoresOf& scores_of, GivenArcs given) {
-  Repair work(tree, scores_of, given);
+bool repair(CheckedTree& tree, const ScoresOf& scores_of, GivenArcs given, float most_loss) {
+  Repair work(tree, scores_of, given, most_loss);
   bool has_changed = work.mend_faults();
   for (int pass = 0; pass < kPassesOverMarks && work.move_marks(); ++pass) has_changed = true;
   return has_changed;

@@ -19,7 +19,8 @@ struct GivenArcs {
 };
 
 // Changes one word's arc at a time: the one that loses least for each fault that it mends. A fault
-// stays only if given arcs are its cause. Returns whether anything changed.
-bool repair(CheckedTree& tree, const ScoresOf& scores_of, GivenArcs given);
+// stays only if given arcs are its cause, or if mending it would lose more than `most_loss`.
+// Returns whether anything changed.
+bool repair(CheckedTree& tree, const ScoresOf& scores_of, GivenArcs given, float most_loss);
 
 }  // namespace phylodep

@@ -27,7 +27,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add("--split", default="test", choices=["train", "dev", "test"], help="default: test")
     add("--lang", metavar="CODE", help="parse as this language or node, whatever the files' names")
-    add_options(parser, "accept", "threads", "skip_bad")
+    add_options(parser, "unconstrained", "accept", "threads", "skip_bad")
     add_precision(parser)
     add("--format", default="text", choices=[*FORMATS, "json"], help="default: text")
     add("--json", dest="format", action="store_const", const="json", help="as --format json")

@@ -66,6 +66,9 @@ class Pipeline:
             return self.splitter(options).read(source)
         return read_conllu(source, options.arcs, needs_tags=UPOS not in self.fills)
 
+    def is_constrained(self, options: ParseOptions) -> bool:
+        return self._obeys_ud and not options.unconstrained
+
     def annotate(self, document: Document, options: ParseOptions) -> Document:
         """Fills in what the document lacks, and marks that as guessed."""
         if unknown := options.filled - self.fills:
@@ -86,7 +89,7 @@ class Pipeline:
             if is_wanted or vectors.intersection(component.hands_on):
                 steps.append((component, wanted))
                 vectors |= component.needs_vectors
-        is_constrained = self._obeys_ud and not options.unconstrained
+        is_constrained = self.is_constrained(options)
         for component, wanted in reversed(steps):
             amended = document.guessed.keys() & component.amends
             wanted |= {name: document.guessed[name] for name in amended}

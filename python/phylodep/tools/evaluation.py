@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from phylodep.arrays import indices
@@ -59,7 +59,7 @@ def evaluate_model(
         start: From their gold "tags", their gold "words" or their raw "text".
         split: Which of their files: "train", "dev" or "test".
         lang: Parse them as this language or node, whatever their names say.
-        options: `threads`, `accept` and `skip_bad`, as for parsing.
+        options: `unconstrained`, `threads`, `accept` and `skip_bad`, as for parsing.
     """
     if start not in SETTINGS:
         raise InputError(f"start must be one of {', '.join(SETTINGS)}")
@@ -69,7 +69,7 @@ def evaluate_model(
         if start == "tags" and gold.is_guessed(UPOS).any():
             log.warning("%s: the parser starts from some tags that are unchecked guesses", code)
         try:
-            scores = score_from(start, model.pipeline(lang or code), gold, code, chosen.threads)
+            scores = score_from(start, model.pipeline(lang or code), gold, code, chosen)
         except UnsplittableError as error:
             log.warning("%s; left out", error)
             continue
@@ -104,15 +104,18 @@ def gold_treebanks(
             raise InputError(f"{files[0]}: no sentences to score")
 
 
-def score_from(start: str, pipeline: Pipeline, gold: Document, name: str, threads: int) -> Scores:
-    options = ParseOptions(layout="text", threads=threads, retag=start == "words")
+def score_from(
+    start: str, pipeline: Pipeline, gold: Document, name: str, chosen: ParseOptions
+) -> Scores:
+    options = replace(chosen, layout="text", retag=start == "words")
     if start == "text":
         blocks = pipeline.read(Source.from_text(Tokens(gold).text(), name=name), options)
         parsed = Document.join([pipeline.annotate(one, options) for one in blocks])
         return score_aligned(gold, parsed)
     if start == "tags":
-        parse = pipeline.predictor("parser")
-        return score(gold, parse(gold.without([HEAD, DEPREL]), Request(threads)))
+        request = Request(options.threads, is_constrained=pipeline.is_constrained(options))
+        parsed = pipeline.predictor("parser")(gold.without([LEMMA, HEAD, DEPREL]), request)
+        return score(gold, parsed.with_columns({LEMMA: gold.column(LEMMA)}))
     words = gold.without([LEMMA, UPOS, FEATS, HEAD, DEPREL])
     numbers, size = indices(range(len(words))), _SENTENCES_AT_ONCE
     blocks = (words.take(numbers[first : first + size]) for first in numbers[::size])

@@ -13,6 +13,7 @@ from phylodep.components.lesson import Lesson
 from phylodep.components.parser.predictor import PROBABILITY, SCORER_ARRAYS, ParserPredictor
 from phylodep.components.parser.recipe import DEFAULT_PARSER, ParserRecipe
 from phylodep.components.parser.relations import Relations, relations_in
+from phylodep.components.parser.rules import obeys_rules
 from phylodep.components.registry import input_from
 from phylodep.documents.column import BLANK
 from phylodep.documents.document import Document
@@ -30,6 +31,7 @@ _USES_OF_A_REAL_LABEL = 20
 class ParserTable(Table, frozen=True, kw_only=True):
     relations: list[str]  # Whose subtypes it predicts. A family has none.
     copulas: Inventory = None  # The lemmas that may have the relation `cop`.
+    obeys_rules: bool = False  # Its data is known to follow today's rules of UD.
 
 
 class Parser(Component[ParserRecipe]):
@@ -87,12 +89,17 @@ class Parser(Component[ParserRecipe]):
         relations = examples.column(DEPREL)
         is_copula = relations.where(lambda relation: label_of(relation) == "cop")
         copulas = inventory_of(examples.without_guesses([LEMMA]).column(LEMMA), is_copula)
-        return ParserTable(relations=sorted(set(relations.values) - {BLANK}), copulas=copulas)
+        names = sorted(set(relations.values) - {BLANK})
+        return ParserTable(relations=names, copulas=copulas, obeys_rules=obeys_rules(examples))
 
     def merge(self, tables: Sequence[ParserTable], *, is_language: bool) -> ParserTable:
         relations = {name for table in tables for name in table.relations}
         copulas = merged_inventories([table.copulas for table in tables], is_language=is_language)
-        return ParserTable(relations=sorted(relations) if is_language else [], copulas=copulas)
+        return ParserTable(
+            relations=sorted(relations) if is_language else [],
+            copulas=copulas,
+            obeys_rules=all(table.obeys_rules for table in tables),
+        )
 
     def train(self, part: Part, lesson: Lesson) -> Weights | None:
         from phylodep.components.parser.network import train  # It loads DyNet.

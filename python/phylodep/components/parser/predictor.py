@@ -32,7 +32,9 @@ class ParserPredictor:
         root, offsets, labels, bias = (weights[name] for name in SCORER_ARRAYS)
         # Subtypes are one language's own, so a relative gets plain labels.
         own_relations = set() if part.is_borrowed else set(part.table.relations)
-        self._rules = Rules(self._relations, part.table.copulas if own_relations else None)
+        copulas = None if part.is_borrowed else part.table.copulas
+        is_strict = part.is_borrowed or part.table.obeys_rules
+        self._rules = Rules(self._relations, copulas, is_strict=is_strict)
         self._engine = _core.Parser(
             encoder.load(weights, precision),
             _core.EdgeScorer(root, offsets, labels, bias, precision),

@@ -18,7 +18,7 @@ from phylodep.writing.wholes import emoji_and_addresses
 STATES = "tagger_states"  # Names each word's vector in context.
 
 # In log-probability: what AUX loses on a form that never had it. Chosen on dev sets.
-NEW_AUXILIARY_COST = 4.0
+NEW_AUXILIARY_COST = 2.0
 _TAGS_OF_ADDRESSES = ("NOUN", "PROPN", "SYM", "X")  # Treebanks differ.
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from phylodep._core import CharacterKind
 from phylodep.arrays import following, preceding
-from phylodep.components.tokeniser.passage import NONE, Passage
+from phylodep.components.tokeniser.passage import LINE, NONE, Passage
 from phylodep.writing.characters import script_of
 from phylodep.writing.plain import lowered
 
@@ -60,7 +60,7 @@ class Abbreviations:
 
     def stops(self, passage: Passage) -> tuple[list[int], list[int]]:
         """The places of the stops of abbreviations; and of those, the ones that end no sentence."""
-        found: list[tuple[Shape, int]] = []
+        shapes: dict[int, Shape] = {}
         # By the number of a text and a word that its shape says nothing of, the word's stops.
         undecided: dict[tuple[int, str], list[int]] = defaultdict(list)
         (voids,) = (passage.kinds == CharacterKind.SPACE).nonzero()
@@ -68,19 +68,25 @@ class Abbreviations:
             if (shape := self._shape(passage, word, stop)) == Shape.SHORT:
                 undecided[int(voids.searchsorted(stop)), word].append(stop)
             elif shape != Shape.PLAIN:
-                found.append((shape, stop))
+                shapes[stop] = shape
+
+        limits = [0, *voids.tolist(), len(passage)]
         for (text, word), stops in undecided.items():
-            inner = [stop for stop in stops if self._goes_on(passage, word, stop)]
-            if len(inner) < len(stops) > 1 and (inner or word.istitle()):
-                limits = [0, *voids[max(0, text - 1) : text + 1], len(passage)]
-                if _always_has_stop(passage, word, limits[text > 0], limits[(text > 0) + 1]):
-                    inner = stops
-            found += ((Shape.ABBREVIATION, stop) for stop in inner)
-        return [stop for _, stop in found], [
-            stop
-            for shape, stop in found
-            if shape == Shape.TITLE or not self._opens(passage, stop + 1)
-        ]
+            nexts = [passage.seen[stop + 1 : stop + 2] for stop in stops]
+            is_suspect = word.istitle() or any(one.islower() or one == "," for one in nexts)
+            if not (
+                len(stops) > 1
+                and is_suspect
+                and _always_has_stop(passage, word, *limits[text : text + 2])
+            ):
+                is_label = self._may_label_numbers(word)
+                stops = [
+                    n for n, one in zip(stops, nexts, strict=True) if is_label and one.isdigit()
+                ]
+            shapes |= dict.fromkeys(stops, Shape.ABBREVIATION)
+
+        inner = [n for n in shapes if shapes[n] == Shape.TITLE or not self._opens(passage, n + 1)]
+        return list(shapes), inner
 
     def _shape(self, passage: Passage, word: str, stop: int) -> Shape:
         lower = lowered(word)
@@ -89,38 +95,23 @@ class Abbreviations:
         if "." in word:
             is_dotted = max(map(len, word.split("."))) <= 3
             return Shape.ABBREVIATION if is_dotted else Shape.PLAIN
-        start = stop - len(word)
-        is_ending = (
-            start > 0 and passage.gaps[start - 1] == NONE and passage.seen[start - 1] in "'-/"
-        )
-        is_unit = start > 0 and passage.kinds[start - 1] == CharacterKind.DIGIT
-        if len(word) > _LONGEST or is_ending or is_unit:
+        if len(word) > _LONGEST or _is_ending_or_unit(passage, stop - len(word)):
             return Shape.PLAIN
-        is_word = self._lexicon.get(lower, 0) + self._lexicon.get(word, 0) * (word != lower) > 1
+        is_word = sum(self._lexicon.get(one, 0) for one in {word, lower}) > 1
         if not is_word and (lower in _TITLES or word in _CAPITALISED_TITLES):
             return Shape.TITLE
-        is_initial = (
-            not word.islower()
-            and (word.isupper() or self._lexicon)
-            and not any(map(str.isalpha, word[1:]))
-        )
-        if is_initial and not is_word:
+        # In a script with no capitals, only a lexicon tells an initial from a word of one letter.
+        may_be_initial = word.isupper() or (bool(self._lexicon) and not word.islower())
+        if may_be_initial and not is_word and not any(map(str.isalpha, word[1:])):
             return Shape.ABBREVIATION
         if is_word or word.isupper():
             return Shape.PLAIN
         return Shape.SHORT if _has_vowel(lower) or len(word) == 1 else Shape.ABBREVIATION
 
-    def _goes_on(self, passage: Passage, word: str, stop: int) -> bool:
-        """Whether what follows a short word's stop shows that the sentence goes on."""
-        if stop + 1 == len(passage):
-            return False
-        kind = passage.kinds[stop + 1]
-        is_new = bool(self._lexicon) and lowered(word) not in self._lexicon
-        if kind == CharacterKind.DIGIT:
-            return len(word) < _LONGEST and (word.istitle() or (is_new and word.islower()))
-        return passage.seen[stop + 1] in ",;:" or (
-            kind == CharacterKind.LOWER and (is_new or len(word) < 4)
-        )
+    def _may_label_numbers(self, word: str) -> bool:
+        """As `Fig.` and `Jan.` do."""
+        is_new = bool(self._lexicon) and word.islower() and word not in self._lexicon
+        return len(word) < _LONGEST and (word.istitle() or is_new)
 
     def _opens(self, passage: Passage, start: int) -> bool:
         """Whether a sentence may begin here, after an abbreviation."""
@@ -136,6 +127,13 @@ class Abbreviations:
         word = passage.seen[start:end]
         is_initial = end == start + 1 and passage.seen[end : end + 1] == "."
         return word.istitle() and not is_initial and self._lexicon.get(lowered(word), 0) >= _COMMON
+
+
+def _is_ending_or_unit(passage: Passage, start: int) -> bool:
+    """Whether the letters from here end a longer word, as `n't`, or follow a number, as `km`."""
+    is_ending = passage.gaps[start - 1] == NONE and passage.seen[start - 1] in "'-/"
+    is_unit = passage.kinds[start - 1] == CharacterKind.DIGIT and passage.gaps[start - 1] < LINE
+    return bool(is_ending or is_unit)
 
 
 def _has_vowel(word: str) -> bool:

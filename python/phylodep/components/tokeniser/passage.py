@@ -25,6 +25,8 @@ ADDRESS, EMOJI, ELLIPSIS = ord("\ufffc"), ord("☺"), ord("…")
 # looks like the void beyond a text's ends, as far as any feature reaches.
 _PARTING = "\n\n\0\0\0\0\n\n"
 PARTING_MARGIN = _PARTING.index("\0")
+# A mark that is typed for a script's own full stop, that stop, and the range of the script.
+_STAND_INS = [(":", "։", "Ա", "և"), ("|", "।", "\u0900", "\u0b7f")]
 _BYTE_ORDER_MARK = ord("\ufeff")
 
 _decomposed_length = CharacterTable(lambda character: len(unicodedata.normalize("NFD", character)))
@@ -124,6 +126,12 @@ def _plain_view(text: str, codes: Indices, is_space: Mask) -> tuple[Indices, Mas
     """The code that is seen in place of each character, and whether any is."""
     view, is_hidden = plain_codes(codes), is_invisible(codes) & ~is_space
     is_seen = ~is_space & ~is_hidden
+    for typed, meant, first, last in _STAND_INS:
+        if typed in text:
+            before = preceding(codes)
+            view[(codes == ord(typed)) & (before >= ord(first)) & (before <= ord(last))] = ord(
+                meant
+            )
     (shown,) = (~is_hidden).nonzero()
     plain_text = text_of(view[shown])
     wholes = [(EMOJI, *span) for span in emoji_spans(text, codes)]
