@@ -37,6 +37,7 @@ VALIDATED = [
 ]
 OTHERS = ["af_afribooms", "da_ddt", "el_gud", "he_iahltwiki", "ko_gsd", "mr_ufal"]
 TRAINED = sorted({*BESIDE_UDPIPE, *VALIDATED, *OTHERS})
+DEVELOPMENT_DOCUMENTS = 25  # Of NTREX. Faults were looked for in these, so they are not scored.
 # NTREX names these by other codes than UD's.
 NTREX_NAMES = {"zh": "zho-TW", "en": "eng-GB", "fr": "fra", "pt": "por"}
 
@@ -55,29 +56,38 @@ def splitting(model, treebanks, options):
 
 
 def news(model, treebanks, options):
-    """Sentence F1 on NTREX, with each document's lines joined into a paragraph."""
-    documents = (options.ntrex / "DOCUMENT_IDS.tsv").read_text("utf-8").split()
-    table = Table(["language", "sentence F1", "lines with no stop, %"])
-    for language in sorted(map(language_of, TRAINED)):
+    """F1 on NTREX, with each document's lines joined into a paragraph."""
+    ids = (options.ntrex / "DOCUMENT_IDS.tsv").read_text("utf-8").split()
+    table = Table(["language", "sentences", "their ends", "sentences, with headlines apart"])
+    for language in sorted(set(map(language_of, TRAINED)) - {"th"}):  # Thai marks no ends.
         names = [NTREX_NAMES.get(language), *language_names()[language]]
         files = (options.ntrex / "NTREX-128" / f"newstest2019-ref.{name}.txt" for name in names)
-        if language == "th" or (file := next(filter(Path.exists, files), None)) is None:
+        if (file := next(filter(Path.exists, files), None)) is None:
             continue
-        lines = [line.strip() for line in file.read_text("utf-8").split("\n")][: len(documents)]
-        space = "" if language in ("zh", "ja") else " "
-        groups = itertools.groupby(zip(documents, lines, strict=True), lambda pair: pair[0])
-        text = "\n\n".join(space.join(line for _, line in group) for _, group in groups)
-        found = [sentence.text for sentence in model.analyse(text, language).sentences]
-        expected, ours = _spans(lines), _spans(found)
-        bare = sum(not re.search(r"[.!?…。！？։:؟।;]\W*$", line) for line in lines)
-        f1 = 200 * len(expected & ours) / (len(expected) + len(ours))
-        table.rows.append([language, f1, 100 * bare / len(lines)])
+        lines = zip(ids, map(str.strip, file.read_text("utf-8").split("\n")), strict=False)
+        groups = itertools.groupby(lines, lambda pair: pair[0])
+        documents = [[line for _, line in group] for _, group in groups][DEVELOPMENT_DOCUMENTS:]
+        apart = [part for lines in documents for part in (lines[:1], lines[1:])]
+        expected = _ends(itertools.chain(*documents))
+        joined, headed = (_ends(_split(model, one, language)) for one in (documents, apart))
+        spans = [itertools.pairwise(ends) for ends in (expected, joined, expected, headed)]
+        table.rows.append([language, _f1(*spans[:2]), _f1(expected, joined), _f1(*spans[2:])])
     return with_mean(table)
 
 
-def _spans(sentences):
-    texts = (visible(composed(one)) for one in sentences)
-    return set(itertools.pairwise(itertools.accumulate(map(len, texts), initial=0)))
+def _split(model, paragraphs, language):
+    space = "" if language in ("zh", "ja") else " "
+    text = "\n\n".join(map(space.join, paragraphs))
+    return [sentence.text for sentence in model.analyse(text, language).sentences]
+
+
+def _ends(sentences):
+    return list(itertools.accumulate((len(visible(composed(one))) for one in sentences), initial=0))
+
+
+def _f1(expected, found):
+    expected, found = set(expected), set(found)
+    return 200 * len(expected & found) / (len(expected) + len(found))
 
 
 def validity(model, treebanks, options):

@@ -67,7 +67,10 @@ void Parser::parse_sentence(const SentenceVectors& sentence, Trees tree, Scratch
   scratch.labels.assign(tree.given_labels.begin(), tree.given_labels.end());
   scratch.labels.resize(sentence.words(), kNoLabel);
   label(sentence, tree, scratch);
-  if (!tree.kinds.empty() && make_valid(sentence, tree, scratch)) label(sentence, tree, scratch);
+  if (!tree.kinds.empty()) {
+    if (try_projective(tree, scratch)) label(sentence, tree, scratch);
+    if (make_valid(sentence, tree, scratch)) label(sentence, tree, scratch);
+  }
 
   for (int word = 0; word < std::ssize(tree.confidences); ++word) {
     const std::span<const float> arcs(scratch.arcs[word + 1], sentence.words() + 1);
@@ -96,14 +99,39 @@ void Parser::label(const SentenceVectors& sentence, Trees tree, Scratch& scratch
   }
 }
 
+CheckedTree& Parser::checked_tree(Trees tree, Scratch& scratch) const {
+  scratch.checked.reset(*grammar_);
+  for (std::size_t word = 0; word < tree.heads.size(); ++word) {
+    scratch.checked.words.push_back({tree.kinds[word], tree.heads[word], scratch.labels[word],
+                                     grammar_->is_outer[tree.relations[word]]});
+  }
+  return scratch.checked;
+}
+
+// Where a mark crosses an arc, the other arc is often the wrong one. So the best tree with no
+// crossing at all is taken if it scores nearly as well. Returns whether it was.
+bool Parser::try_projective(Trees tree, Scratch& scratch) const {
+  constexpr float kMostLoss = 6;  // In log-probability, chosen on dev sets.
+  constexpr int kLongest = 100;   // Its time grows with the cube of the length.
+  const int words = static_cast<int>(tree.heads.size());
+  if (words > kLongest || !tree.given_heads.empty()) return false;
+  if (!checked_tree(tree, scratch).has_crossing_mark()) return false;
+
+  std::vector<int> heads(words);
+  eisner(scratch.arcs.view(), heads);
+  float loss = 0;
+  for (int word = 0; word < words; ++word) {
+    loss += scratch.arcs[word + 1][tree.heads[word]] - scratch.arcs[word + 1][heads[word]];
+  }
+  if (loss > kMostLoss) return false;
+  std::ranges::copy(heads, tree.heads.begin());
+  std::ranges::fill(scratch.labels, kNoLabel);
+  return true;
+}
+
 // Returns whether it changed any head or label.
 bool Parser::make_valid(const SentenceVectors& sentence, Trees tree, Scratch& scratch) const {
-  CheckedTree& checked = scratch.checked;
-  checked.reset(*grammar_);
-  for (int word = 0; word < sentence.words(); ++word) {
-    checked.words.push_back({tree.kinds[word], tree.heads[word], scratch.labels[word],
-                             grammar_->is_outer[tree.relations[word]]});
-  }
+  CheckedTree& checked = checked_tree(tree, scratch);
   const auto scores_of = [&](int word) -> ConstView {
     scorer_->score_heads(sentence, word, scratch.alternatives);
     return scratch.alternatives.scores.view();

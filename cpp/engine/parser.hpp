@@ -8,7 +8,7 @@
 #include "decode/decode.hpp"
 #include "engine/encoder.hpp"
 #include "engine/words.hpp"
-#include "rules/grammar.hpp"
+#include "rules/tree.hpp"
 #include "score/edge_scorer.hpp"
 
 namespace phylodep {
@@ -53,6 +53,8 @@ class Parser {
   struct Scratch;
   void parse_sentence(const SentenceVectors& sentence, Trees tree, Scratch& scratch) const;
   void label(const SentenceVectors& sentence, Trees tree, Scratch& scratch) const;
+  CheckedTree& checked_tree(Trees tree, Scratch& scratch) const;
+  bool try_projective(Trees tree, Scratch& scratch) const;
   bool make_valid(const SentenceVectors& sentence, Trees tree, Scratch& scratch) const;
   int relation_of(int label, const float* subtype_scores) const;
 

@@ -48,7 +48,7 @@ class Repair {
     bool has_changed = false;
     for (int mark = 1; mark <= tree_->size(); ++mark) {
       const CheckedTree::Word& word = tree_->words[mark];
-      if (!tree_->grammar().punct[word.label] || tree_->is_projective(mark, word.head)) continue;
+      if (!tree_->is_crossing_mark(mark)) continue;
       find_changes(mark);
       std::erase_if(changes_, [&](const Change& one) { return one.label != word.label; });
       std::ranges::sort(changes_, {}, &Change::loss);

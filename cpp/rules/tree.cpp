@@ -53,6 +53,17 @@ bool CheckedTree::is_projective(int mark, int head) const {
   return true;
 }
 
+bool CheckedTree::is_crossing_mark(int word) const {
+  return grammar_->punct[words[word].label] && !is_projective(word, words[word].head);
+}
+
+bool CheckedTree::has_crossing_mark() const {
+  for (int word = 1; word <= size(); ++word) {
+    if (is_crossing_mark(word)) return true;
+  }
+  return false;
+}
+
 bool CheckedTree::dominates(int ancestor, int word) const {
   while (word != 0 && word != ancestor) word = words[word].head;
   return word == ancestor;

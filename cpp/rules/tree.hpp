@@ -38,6 +38,9 @@ class CheckedTree {
   // Whether a mark could depend on this head, and neither cross an arc nor make another do so.
   bool is_projective(int mark, int head) const;
 
+  bool is_crossing_mark(int word) const;
+  bool has_crossing_mark() const;
+
   bool dominates(int ancestor, int word) const;
 
   std::vector<Word> words;  // The first stands for the root.

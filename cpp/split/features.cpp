@@ -59,6 +59,7 @@ Context::Context(Characters text, const Lexicon* lexicon, std::span<const int> g
       hash_kinds_(kinds_),
       sees_farther_(lexicon != nullptr) {
   find_runs();
+  if (sees_farther_) find_stops();
   if (lexicon != nullptr && !lexicon->empty()) find_words(*lexicon, text.codes, gold);
 }
 
@@ -78,6 +79,22 @@ void Context::find_runs() {
   for (int i = size - 2; i >= 0; --i) {
     run_ends_[i] = run_starts_[i + 1] > i ? i + 1 : std::min(run_ends_[i + 1], i + kLongestRun);
   }
+}
+
+void Context::find_stops() {
+  constexpr int kStep = 24;
+  constexpr int kFarthest = 200;
+  const auto measure = [&](auto kinds, auto distances) {
+    int distance = 0;
+    for (std::size_t i = 0; i < kinds_.size(); ++i, ++kinds, ++distances) {
+      *distances = static_cast<std::uint8_t>((std::min(distance, kFarthest) + kStep - 3) / kStep);
+      distance = *kinds / 2 == kStop || *kinds / 2 == kWhiteSpace ? 0 : distance + 1;
+    }
+  };
+  since_stop_.resize(kinds_.size());
+  until_stop_.resize(kinds_.size());
+  measure(kinds_.begin(), since_stop_.begin());
+  measure(kinds_.rbegin(), until_stop_.rbegin());
 }
 
 void Context::find_words(const Lexicon& lexicon, std::span<const int> codes,
@@ -147,6 +164,9 @@ Features Context::at(int place) const {
   features.add(text(-2, 2));
   features.add(text(-2, -1), text(0, 1));
   features.add(text(-3, -2));
+  const bool is_mark = kinds_[here - 1] / 2 >= kStop;
+  features.add(is_mark ? left.text : before, since_stop_[here - 1]);
+  features.add(is_mark ? left.text : before, until_stop_[here]);
   if (!known_.empty()) add_known_words(here, features);
   return features;
 }

@@ -83,6 +83,7 @@ class Context {
   };
 
   void find_runs();
+  void find_stops();
   void find_words(const Lexicon& lexicon, std::span<const int> codes, std::span<const int> gold);
   Run run(int start, int end) const;
   Run run_before(int end) const { return run(run_starts_[end - 1], end); }
@@ -93,6 +94,8 @@ class Context {
   std::vector<int> kinds_;  // Twice the kind, and one more if white space follows.
   std::vector<int> run_starts_;
   std::vector<int> run_ends_;
+  std::vector<std::uint8_t> since_stop_;  // Roughly how many characters, for each character.
+  std::vector<std::uint8_t> until_stop_;
   std::vector<Known> known_;
   StretchHasher hash_text_;
   StretchHasher hash_kinds_;

@@ -17,7 +17,7 @@ class Lexicon {
   struct Entry {
     std::uint32_t key = 0;
     std::uint8_t count = 0;  // Up to 255.
-    bool is_name = false;    // It never stood in lower case.
+    bool is_name = false;    // It seldom stands in lower case.
   };
 
   // `codes` holds the words end to end, in lower case.

@@ -90,18 +90,19 @@ class Abbreviations:
 
     def _shape(self, passage: Passage, word: str, stop: int) -> Shape:
         lower = lowered(word)
+        is_title = lower in _TITLES or word in _CAPITALISED_TITLES
         if lower in self._known:
-            return Shape.TITLE if lower in _TITLES or len(word) == 1 else Shape.ABBREVIATION
+            return Shape.TITLE if is_title or len(word) == 1 else Shape.ABBREVIATION
         if "." in word:
             is_dotted = max(map(len, word.split("."))) <= 3
             return Shape.ABBREVIATION if is_dotted else Shape.PLAIN
         if len(word) > _LONGEST or _is_ending_or_unit(passage, stop - len(word)):
             return Shape.PLAIN
         is_word = sum(self._lexicon.get(one, 0) for one in {word, lower}) > 1
-        if not is_word and (lower in _TITLES or word in _CAPITALISED_TITLES):
+        if is_title and not is_word:
             return Shape.TITLE
-        # In a script with no capitals, only a lexicon tells an initial from a word of one letter.
-        may_be_initial = word.isupper() or (bool(self._lexicon) and not word.islower())
+        # With no capital, only a lexicon tells an initial from a word of one letter.
+        may_be_initial = word.isupper() or bool(self._lexicon)
         if may_be_initial and not is_word and not any(map(str.isalpha, word[1:])):
             return Shape.ABBREVIATION
         if is_word or word.isupper():

@@ -70,6 +70,7 @@ class BoundaryFinder:
         if self._is_borrowed:
             rules.limit_borrowed(passage, letters, limits)
         rules.limit_marks(passage, letters, limits)
+        rules.limit_sentences(passage, letters, limits)
         rules.limit_numbers_and_handles(passage, limits)
         if inner_stops:
             limits.at_most(TOKEN, inner_stops)

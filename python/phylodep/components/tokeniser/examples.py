@@ -33,12 +33,15 @@ def example_of(tokens: Tokens) -> tuple[Passage, Indices]:
 
 
 def space_sentences(passage: Passage, gold: Indices, random: "np.random.Generator") -> None:
-    """Puts a space after half the sentences that run into the next with nothing between.
+    """Gives half the sentences the white space after them that their script really has.
 
-    Thai ends a sentence with a space alone, which its treebank leaves out.
+    Thai ends one with a space alone, which its treebank leaves out. Japanese has none after its
+    stop, and its treebank has one.
     """
-    is_bare = (gold == SENTENCE) & (passage.gaps == NONE) & (passage.kinds <= CharacterKind.DIGIT)
-    passage.gaps[is_bare & (random.random(len(gold)) < 0.5)] = SPACE
+    is_chosen = (gold == SENTENCE) & (random.random(len(gold)) < 0.5)
+    is_letter = passage.kinds <= CharacterKind.DIGIT
+    passage.gaps[is_chosen & is_letter] = SPACE
+    passage.gaps[is_chosen & ~is_letter & following(passage.kinds == CharacterKind.UNSPACED)] = NONE
 
 
 def abbreviated(

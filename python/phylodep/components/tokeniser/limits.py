@@ -71,6 +71,7 @@ def limit_foreign(passage: Passage, letters: Letters, limits: Limits, *, knows_w
     )
     opens_sentence = following(letters.is_foreign) & (next_kinds != CharacterKind.LOWER)
     is_stop = (kinds == CharacterKind.STOP) & (passage.codes != ELLIPSIS)
+    is_stop |= preceding(is_stop & ~is_spaced) & (passage.codes == ord('"'))
     limits.at_least(SENTENCE, is_spaced & is_stop & opens_sentence)
 
 
@@ -97,6 +98,21 @@ def limit_marks(passage: Passage, letters: Letters, limits: Limits) -> None:
     is_after_letter = preceding(~preceding(is_word & is_joined))
     limits.at_most(TOKEN, (codes == ord(".")) & is_inner & is_after_letter)
     limits.at_most(TOKEN, (codes == ELLIPSIS) & following(letters.kinds == CharacterKind.LOWER))
+
+
+def limit_sentences(passage: Passage, letters: Letters, limits: Limits) -> None:
+    """A stop that has no other use ends one, and none begins with a mark that closes."""
+    codes, kinds, is_spaced = passage.codes, letters.kinds, passage.gaps != NONE
+    is_quote = codes == ord('"')
+    is_word_next = following(kinds <= CharacterKind.DIGIT)
+    limits.at_least(SENTENCE, _is_among(codes, "。։।።۔") & is_word_next)
+
+    is_closing = (kinds == CharacterKind.CLOSING) | _is_among(codes, ".,;:!?")
+    is_closing |= is_quote & (
+        following(is_closing) & ~is_spaced | is_spaced & ~preceding(is_spaced)
+    )
+    may_open = preceding(is_spaced) & ~is_spaced  # As in `.NET`, and `,,` for a quotation mark.
+    limits.at_most(TOKEN, following(is_closing & ~may_open))
 
 
 def limit_numbers_and_handles(passage: Passage, limits: Limits) -> None:

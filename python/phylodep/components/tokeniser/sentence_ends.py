@@ -30,7 +30,10 @@ def doubt_bare_ends(passage: Passage, letters: Letters, scores: Floats) -> None:
         near = [
             one for one in limits[max(0, after - 1) : after + 1] if abs(one - place) < STOP_REACH
         ]
-        if is_word[word] and kinds[word] != CharacterKind.UNSPACED and is_stop[near].any():
+        # Thai has no stops but those of its abbreviations.
+        if kinds[word] == CharacterKind.UNSPACED:
+            near = [one for one in near if passage.seen[one] == "。"]
+        if is_word[word] and is_stop[near].any():
             follows_mark = place > word and passage.seen[place] not in ",-"
             cost = END_AT_MARK_COST if follows_mark else BARE_END_COST
             scores[place, SENTENCE] -= (

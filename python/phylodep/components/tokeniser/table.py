@@ -25,6 +25,7 @@ _Count = Annotated[int, Meta(ge=1, le=255)]
 
 _LEAST_SHARE_OF_LETTERS = 0.01
 _MOST_WORDS = 20_000
+_NAME_RATIO = 3  # A word is a name if fewer than one in so many of its uses are in lower case.
 # A mark counts as a letter if no more of its uses than this are at the edge of a token.
 _MOST_EXCEPTIONS = 0.02
 
@@ -34,7 +35,7 @@ class TokeniserTable(Multiwords, frozen=True, kw_only=True):
 
     Attributes:
         scripts: Which it has learned to split.
-        lexicon: How often each word occurs. One that is never in lower case has a capital.
+        lexicon: How often each word occurs. A name has its capital.
         abbreviations: In lower case, the words whose full stop seldom ends a sentence.
         letters: The marks that are a part of a word at its start, inside it, and at its end.
     """
@@ -107,9 +108,12 @@ def _in_usual_case(counts: Counter[str]) -> dict[str, int]:
     totals: Counter[str] = Counter()
     for word, count in counts.items():
         totals[lowered(word)] += count if len(word) <= LONGEST_ENTRY else 0
-    spellings = {lowered(word): word for word in counts}
+    spellings = {lowered(word): word for word in counts if word != lowered(word)}
     commonest = (+totals).most_common(_MOST_WORDS)
-    return {(w if w in counts else spellings[w]): min(n, 255) for w, n in sorted(commonest)}
+    return {
+        (word if _NAME_RATIO * counts[word] >= total else spellings[word]): min(total, 255)
+        for word, total in sorted(commonest)
+    }
 
 
 def _abbreviations(passage: Passage, gold: Indices) -> list[str]:
