@@ -58,7 +58,7 @@ def splitting(model, treebanks, options):
 def news(model, treebanks, options):
     """F1 on NTREX, with each document's lines joined into a paragraph."""
     ids = (options.ntrex / "DOCUMENT_IDS.tsv").read_text("utf-8").split()
-    table = Table(["language", "sentences", "their ends", "sentences, with headlines apart"])
+    table = Table(["language", "sentences", "their ends", "headlines apart", "all lines apart"])
     for language in sorted(set(map(language_of, TRAINED)) - {"th"}):  # Thai marks no ends.
         names = [NTREX_NAMES.get(language), *language_names()[language]]
         files = (options.ntrex / "NTREX-128" / f"newstest2019-ref.{name}.txt" for name in names)
@@ -67,11 +67,12 @@ def news(model, treebanks, options):
         lines = zip(ids, map(str.strip, file.read_text("utf-8").split("\n")), strict=False)
         groups = itertools.groupby(lines, lambda pair: pair[0])
         documents = [[line for _, line in group] for _, group in groups][DEVELOPMENT_DOCUMENTS:]
-        apart = [part for lines in documents for part in (lines[:1], lines[1:])]
+        headed = [part for lines in documents for part in (lines[:1], lines[1:])]
+        apart = [[line] for lines in documents for line in lines]
         expected = _ends(itertools.chain(*documents))
-        joined, headed = (_ends(_split(model, one, language)) for one in (documents, apart))
-        spans = [itertools.pairwise(ends) for ends in (expected, joined, expected, headed)]
-        table.rows.append([language, _f1(*spans[:2]), _f1(expected, joined), _f1(*spans[2:])])
+        found = [_ends(_split(model, one, language)) for one in (documents, headed, apart)]
+        joined, *others = (_f1(*map(itertools.pairwise, (expected, ends))) for ends in found)
+        table.rows.append([language, joined, _f1(expected, found[0]), *others])
     return with_mean(table)
 
 

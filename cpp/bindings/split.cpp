@@ -1,4 +1,3 @@
-#include <pybind11/native_enum.h>
 #include <pybind11/stl.h>
 
 #include <array>
@@ -111,21 +110,23 @@ Array<float> trained(const Array<float>& table, const CharacterArrays& arrays,
 void bind_split(py::module_& module) {
   module.attr("REACH") = kReach;
   module.attr("LONGEST_ENTRY") = kLongestEntry;
-  py::native_enum<CharacterKind>(module, "CharacterKind", "enum.IntEnum")
-      .value("LOWER", kLower)
-      .value("UPPER", kUpper)
-      .value("UNCASED", kUncased)
-      .value("UNSPACED", kUnspaced)
-      .value("MARK", kCombining)
-      .value("DIGIT", kDigit)
-      .value("STOP", kStop)
-      .value("OPENING", kOpening)
-      .value("CLOSING", kClosing)
-      .value("DASH", kDash)
-      .value("PUNCTUATION", kPunctuation)
-      .value("SYMBOL", kSymbol)
-      .value("SPACE", kWhiteSpace)
-      .finalize();
+  // Plain numbers, as numpy takes several times longer to compare an array with an enum.
+  py::dict kinds;
+  kinds["LOWER"] = int{kLower};
+  kinds["UPPER"] = int{kUpper};
+  kinds["UNCASED"] = int{kUncased};
+  kinds["UNSPACED"] = int{kUnspaced};
+  kinds["MARK"] = int{kCombining};
+  kinds["DIGIT"] = int{kDigit};
+  kinds["STOP"] = int{kStop};
+  kinds["OPENING"] = int{kOpening};
+  kinds["CLOSING"] = int{kClosing};
+  kinds["DASH"] = int{kDash};
+  kinds["PUNCTUATION"] = int{kPunctuation};
+  kinds["SYMBOL"] = int{kSymbol};
+  kinds["SPACE"] = int{kWhiteSpace};
+  kinds["COUNT"] = int{kCharacterKinds};
+  module.attr("CharacterKind") = py::module_::import("types").attr("SimpleNamespace")(**kinds);
   module.attr("INSIDE") = int{kInside};
   module.attr("WORD") = int{kWordEnd};
   module.attr("TOKEN") = int{kTokenEnd};

@@ -132,20 +132,21 @@ class Parser:
         confidences: bool = ...,
     ) -> tuple[_Indices, _Indices, _Floats]: ...
 
-class CharacterKind(IntEnum):
-    LOWER = 0
-    UPPER = 1
-    UNCASED = 2
-    UNSPACED = 3
-    MARK = 4
-    DIGIT = 5
-    STOP = 6
-    OPENING = 7
-    CLOSING = 8
-    DASH = 9
-    PUNCTUATION = 10
-    SYMBOL = 11
-    SPACE = 12
+class CharacterKind:
+    LOWER: int
+    UPPER: int
+    UNCASED: int
+    UNSPACED: int
+    MARK: int
+    DIGIT: int
+    STOP: int
+    OPENING: int
+    CLOSING: int
+    DASH: int
+    PUNCTUATION: int
+    SYMBOL: int
+    SPACE: int
+    COUNT: int
 
 class Lexicon:
     def __init__(

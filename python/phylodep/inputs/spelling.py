@@ -106,13 +106,13 @@ class Shapes(IndexInput, frozen=True, kw_only=True):
     shows_capitals: bool = False
 
     def table(self, vocabulary: Vocabulary) -> Parameter:
-        return Parameter((1 + len(CharacterKind) ** 2, self.width), normal(0.5), is_sensitive=True)
+        return Parameter((1 + CharacterKind.COUNT**2, self.width), normal(0.5), is_sensitive=True)
 
     def reader(self, vocabulary: Vocabulary) -> Reader:
         def read(document: Document, chance: Chance | None) -> Rows:
             forms = document.plain_forms if self.shows_capitals else document.seen_forms
             ends = kinds_of(codes_of("".join([one[0] + one[-1] for one in forms.values])))
-            shapes = (1 + ends[::2] * len(CharacterKind) + ends[1::2])[forms.indices]
+            shapes = (1 + ends[::2] * CharacterKind.COUNT + ends[1::2])[forms.indices]
             if chance:
                 shapes[chance.hides("shapes", words=self.hidden)] = UNKNOWN
             return Rows(shapes)

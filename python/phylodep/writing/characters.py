@@ -56,7 +56,7 @@ def is_mark(character: str) -> bool:
     return bool(character) and unicodedata.category(character).startswith("M")
 
 
-def _kind_of(character: str) -> CharacterKind:
+def _kind_of(character: str) -> int:
     if character.isspace() or character == "\ufeff":
         return CharacterKind.SPACE
     if script_of(character) in UNSPACED_SCRIPTS:

@@ -29,6 +29,7 @@ class Rules:
         self, relations: Relations, copulas: Inventory = None, *, is_strict: bool = True
     ) -> None:
         self._relations, self._copulas = relations, copulas and {BLANK, *copulas}
+        self._fixed = {name for name in relations.names if label_of(name) == "fixed"}
         is_ud = UD_LABELS.issuperset(relations.labels)
         most_loss = math.inf if is_strict else MOST_LOSS
         self.grammar = (
@@ -52,7 +53,9 @@ class Rules:
         bundles, relations = parsed.column(FEATS), parsed.column(DEPREL)
         if any("ExtPos=" in bundle for bundle in bundles.values):  # From an earlier parse.
             bundles = bundles.renamed(lambda bundle: _bundle_of(features_of(bundle)))
-        (fixed,) = relations.where(lambda relation: label_of(relation) == "fixed").nonzero()
+        (fixed,) = relations.where(self._fixed.__contains__).nonzero()
+        if not len(fixed):
+            return bundles
         starts = parsed.starts[np.searchsorted(parsed.starts, fixed, "right") - 1]
         values, numbers = list(bundles.values), bundles.indices.copy()
         for head in set((starts + parsed.heads[fixed] - 1).tolist()):

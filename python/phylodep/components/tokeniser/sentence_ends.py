@@ -1,9 +1,12 @@
 """Where a sentence ends, in ways that a treebank read as one paragraph does not teach."""
 
+import numpy as np
+
 from phylodep._core import INSIDE, SENTENCE, TOKEN, CharacterKind
-from phylodep.arrays import Floats, Indices, following, preceding
+from phylodep.arrays import Floats, Indices, Mask, following, indices, preceding
 from phylodep.components.tokeniser.limits import Letters
-from phylodep.components.tokeniser.passage import LINE, NONE, PARAGRAPH, Passage
+from phylodep.components.tokeniser.passage import NONE, PARAGRAPH, SPACE, Passage
+from phylodep.writing.characters import codes_of
 
 # In log-probability, chosen on dev sets. A treebank's headings run into its text, and teach a
 # model to end sentences at any capital. A writer's headings have their own lines.
@@ -17,28 +20,38 @@ _OPENING_QUOTES, _CLOSING_QUOTES = "“«‹„", "”»›"
 
 def doubt_bare_ends(passage: Passage, letters: Letters, scores: Floats) -> None:
     """Those with no stop in the middle of a line, if one nearby shows that the writer uses them."""
-    (places,) = ((scores[:, SENTENCE] > scores[:, TOKEN]) & (passage.gaps < LINE)).nonzero()
+    is_likely = scores[:, SENTENCE] > scores[:, TOKEN]
+    is_likely &= (passage.gaps == SPACE) | (passage.gaps == NONE) & (scores[:, SENTENCE] > 0)
+    places = indices(np.flatnonzero(is_likely))
     if not len(places):
         return
-    kinds, is_stop = letters.kinds, passage.kinds == CharacterKind.STOP
-    is_word = kinds <= CharacterKind.DIGIT
-    (last_words,) = (is_word | is_stop).nonzero()
-    (limits,) = (is_stop | (passage.gaps == PARAGRAPH)).nonzero()
-    for place in places.tolist():
-        word = last_words[max(0, last_words.searchsorted(place, "right") - 1)]
-        after = limits.searchsorted(place)
-        near = [
-            one for one in limits[max(0, after - 1) : after + 1] if abs(one - place) < STOP_REACH
-        ]
-        # Thai has no stops but those of its abbreviations.
-        if kinds[word] == CharacterKind.UNSPACED:
-            near = [one for one in near if passage.seen[one] == "。"]
-        if is_word[word] and is_stop[near].any():
-            follows_mark = place > word and passage.seen[place] not in ",-"
-            cost = END_AT_MARK_COST if follows_mark else BARE_END_COST
-            scores[place, SENTENCE] -= (
-                CASELESS_COST if kinds[word] == CharacterKind.UNCASED else cost
-            )
+    is_stop = passage.kinds == CharacterKind.STOP
+    (ends,) = (is_stop | (letters.kinds <= CharacterKind.DIGIT)).nonzero()
+    if not len(ends):
+        return
+    last = ends[np.maximum(ends.searchsorted(places, "right") - 1, 0)]  # But for closing marks.
+    kinds = letters.kinds[last]
+
+    # Thai has no stops but those of its abbreviations.
+    has_stop = np.where(
+        kinds == CharacterKind.UNSPACED,
+        _is_near(passage, places, passage.codes == ord("。")),
+        _is_near(passage, places, is_stop),
+    )
+    follows_mark = (places > last) & ~np.isin(passage.codes[places], codes_of(",-"))
+    costs = np.where(follows_mark, END_AT_MARK_COST, BARE_END_COST)
+    costs[kinds == CharacterKind.UNCASED] = CASELESS_COST
+    scores[places, SENTENCE] -= costs * (has_stop & ~is_stop[last])
+
+
+def _is_near(passage: Passage, places: Indices, marks: Mask) -> Mask:
+    """Whether each place has one of the marks within reach, in its own paragraph."""
+    (limits,) = (marks | (passage.gaps == PARAGRAPH)).nonzero()
+    after = limits.searchsorted(places)
+    before = limits[after - 1]
+    is_before = marks[before] & (passage.gaps[before] != PARAGRAPH) & (places - before < STOP_REACH)
+    found: Mask = is_before | marks[limits[after]] & (limits[after] - places < STOP_REACH)
+    return found
 
 
 def settle_stops(passage: Passage, boundaries: Indices, of_abbreviations: list[int]) -> None:
