@@ -8,12 +8,11 @@ training sentences, and some are left out, four of them with their script.
 """
 
 import argparse
-import functools
 import json
 import tempfile
 from pathlib import Path
 
-import msgspec
+from msgspec.structs import replace
 
 import phylodep
 from phylodep.cli.progress import progress_display
@@ -32,14 +31,19 @@ SHORTER = ["budget.from_scratch=1.5", "budget.family=0.6", "budget.leaf=4", "sta
 SHORTER += ["tagger.budget.from_scratch=3"]
 
 
+def changed(recipe, path, text):
+    field, _, rest = path.partition(".")
+    old = getattr(recipe, field)
+    if rest:
+        return replace(recipe, **{field: changed(old, rest, text)})
+    return replace(recipe, **{field: text if isinstance(old, str) else json.loads(text)})
+
+
 def recipe_with(changes):
-    fields = msgspec.to_builtins(phylodep.RECIPES["default"])
+    recipe = phylodep.RECIPES["default"]
     for change in changes:
-        name, value = change.split("=")
-        *groups, field = name.split(".")
-        group = functools.reduce(dict.get, groups, fields)
-        group[field] = value if isinstance(group.get(field), str) else json.loads(value)
-    return msgspec.convert(fields, phylodep.Recipe)
+        recipe = changed(recipe, *change.split("="))
+    return recipe
 
 
 def cut(treebank, path):

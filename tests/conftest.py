@@ -38,7 +38,9 @@ def interface(request, capsys):
     return interface
 
 
-@pytest.fixture(params=_core.instruction_sets())
+@pytest.fixture(
+    params=[pytest.param(name, marks=pytest.mark.kernels) for name in _core.instruction_sets()]
+)
 def instruction_set(request):
     _core.select_instruction_set(request.param)
     yield

@@ -202,7 +202,7 @@ class Targets:
         scores = numbers.normal(size=(n + 1, n + 1, 3)).astype(np.float32)
         vectors = list(numbers.normal(size=(2, n, network.scorer_width)).astype(np.float32))
         heads, labels = np.arange(n, dtype=np.int32), np.ones(n, dtype=np.int32)
-        scorer = [weights[name] for name in SCORER_ARRAYS]
+        scorer = [weights[name] for name in SCORER_ARRAYS[: 4 + n % 2]]
 
         plan = self.parts["parser"].component.encoder
         tables = [weights[f"embedding.{name}"] for name in ("tags", "features", "characters")]
@@ -226,20 +226,25 @@ class Targets:
             )
 
         def parse(encoder, scorer, subtypes, words, given, names, kinds):
-            parts = encoder_of(*encoder), _core.EdgeScorer(*scorer, precision)
+            parts = encoder_of(*encoder), _core.EdgeScorer(*scorer, precision=precision)
             parts[0].encode(words, 2)
             parser = _core.Parser(*parts, decoder, *subtypes, _core.Grammar(names, len(scorer[3])))
             parser.parse(words, 2, given=given if n % 2 else None, kinds=kinds, confidences=True)
 
         def split(table, text, words, gold, order, rates):
             lexicon = _core.Lexicon(*words) if n % 2 else None
-            scores = _core.boundary_scores(table, text, lexicon)
+            scores = _core.boundary_scores(table, text, lexicon, gold)
             _core.best_boundaries(scores, gold, gold[::-1].copy())
             _core.trained_boundaries(table, text, lexicon, gold, order, rates, 0.2)
 
         def learn(scorer, *batch):
             _core.EdgeScorer(*scorer).loss(loss, *batch)
-            _core.EdgeScorer(*scorer, precision).arc_scores(*batch[1:3])
+            _core.EdgeScorer(*scorer, precision=precision).arc_scores(*batch[1:3])
+
+        def lemmatise(edits, cases, forms, words, vectors):
+            choices = _core.LemmaChoices([("", "")], [("", ""), *edits], cases, forms)
+            choices.fitting(forms)
+            choices.best(forms, words, vectors)
 
         def sample(parents, sizes, node):
             _core.TreeSampler(parents, sizes, scheme, 0).draw(node, 9)
@@ -278,6 +283,11 @@ class Targets:
             (project, [3, scores[0].T.copy(), [np.int32([0, n]), [[heads, scores[0]]]]]),
             (_core.write_words, [self.words.starts, np.uint8(given[0] + 2), *annotation, []]),
             *[(learn, [scorer, np.int32([0, n]), *vectors, heads, labels])] * 2,
+            (lemmatise, [[("é", "a")], 1, ["é", "aé"], np.ones((2, 3), "f"), np.ones((4, 3), "f")]),
+            (
+                _core.best_bundles,
+                [scores[1:, 0].copy(), np.int32([0, 0]), np.eye(2) > 0, heads % 2],
+            ),
             (sample, [[-1, 0, 1, 1, 0], [0, 0, 3, 0, 5], 0]),
             (rewrite, [mutate_bytes(TEXT.encode(), chance), 1, *annotation]),
         ]

@@ -4,6 +4,8 @@ import itertools
 
 import numpy as np
 
+from phylodep import _core
+
 
 def annotated_arcs(heads, labels):
     """Each word that has a head, with that and all the labels that would be right."""
@@ -39,6 +41,30 @@ def softmax(scores, heads, labels):
 LOSSES = {"squared_hinge": hinge, "softmax": softmax}
 
 
+def choice_loss(name, scores, right):
+    if name == "softmax":
+        return cross_entropy(scores, scores[right])
+    return np.sum(np.maximum(0, np.delete(scores, right) - scores[right] + 1) ** 2)
+
+
+def scorer_loss(name, hidden, tree, label_weights, bias, screen=None):
+    """A screen adds a loss of its own, for the choice of each head."""
+    total = LOSSES[name](hidden @ label_weights + bias, *tree)
+    for word, head in enumerate(tree[0], start=1):
+        if screen is not None and head >= 0:
+            total += choice_loss(name, np.delete(hidden[word] @ screen, word), head - (head > word))
+    return total
+
+
+def screened_scores(hidden, word, label_weights, bias, screen):
+    """Of one word under every position. `hidden` is indexed [head, unit]."""
+    labels, rough = hidden @ label_weights + bias, hidden @ screen
+    exact = np.r_[labels[0, 0], labels[1:, 1:].max(axis=1)]
+    rough[word] = -np.inf
+    contends = rough > rough.max() - _core.SCREEN_MARGIN
+    return np.where(contends, exact - exact[contends].max() + rough.max(), rough)
+
+
 def pair_hidden(as_heads, as_dependents, root, offsets):
     """Indexed [dependent, head, unit]."""
     size, reach = len(as_heads) + 1, len(offsets) // 2
@@ -50,14 +76,26 @@ def pair_hidden(as_heads, as_dependents, root, offsets):
     return np.maximum(hidden, 0)
 
 
+def weight_steps(weights):
+    """For each column, the step of 8-bit rounding. Within each 32 inputs, the first two weights of
+    every four are summed in 16 bits, and so are the last two."""
+    steps = np.abs(weights).max(axis=0) / 127
+    rows = np.arange(len(weights))
+    sums = rows // 32 * 2 + rows % 4 // 2
+    for number, sign in itertools.product(set(sums), [1, -1]):
+        total = np.maximum(sign * weights[sums == number], 0).sum(axis=0)
+        steps = np.maximum(steps, total / (32767 // 127 - 8))
+    return steps
+
+
 def lstm(weights, name, inputs):
     hidden = cell = np.zeros(len(weights[f"{name}.recurrent"]))
     states = []
     for vector in inputs:
         gates = vector @ weights[f"{name}.input"] + hidden @ weights[f"{name}.recurrent"]
-        gates = np.split(gates + weights[f"{name}.bias"], 4)
-        admit, forget, emit = (1 / (1 + np.exp(-gate)) for gate in gates[:3])
-        cell = forget * cell + admit * np.tanh(gates[3])
+        *gates, content = (gates + weights[f"{name}.bias"]).reshape(-1, len(hidden))
+        admit, *forget, emit = (1 / (1 + np.exp(-gate)) for gate in gates)
+        cell = (forget[0] if forget else 1 - admit) * cell + admit * np.tanh(content)
         hidden = emit * np.tanh(cell)
         states.append(hidden)
     return np.array(states)
@@ -97,8 +135,8 @@ def network_loss(weights, recipe, batch, subtype_choices):
         heads, labels, relations = (column[slice(*span)] for column in batch[1:])
         vectors = encode(weights, recipe.network, batch.words, sentence)
         hidden = pair_hidden(*vectors, weights["scorer.root"], weights["scorer.offsets"])
-        scores = hidden @ weights["scorer.labels"] + weights["scorer.bias"]
-        total += LOSSES[recipe.loss](scores, heads, labels)
+        outputs = weights["scorer.labels"], weights["scorer.bias"], weights.get("scorer.screen")
+        total += scorer_loss(recipe.loss, hidden, (heads, labels), *outputs)
         for word, relation in enumerate(relations):
             if relation in choices:
                 scores = weights["subtypes"] @ np.append(hidden[word + 1, heads[word]], 1)

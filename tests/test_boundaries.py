@@ -40,7 +40,10 @@ def test_a_known_word_changes_the_scores_only_where_it_stands():
     codes = np.int32(list(map(ord, "甲乙丙丁戊己庚辛壬癸")))
     text = codes, np.full_like(codes, _core.CharacterKind.UNSPACED), np.zeros_like(codes)
     lexicons = (TokeniserTable(scripts=[], lexicon={word: 9}) for word in ("子丑", "丁戊"))
-    without, known = (_core.boundary_scores(table, text, one.loaded_lexicon()) for one in lexicons)
+    most = np.full_like(codes, _core.SENTENCE)
+    without, known = (
+        _core.boundary_scores(table, text, one.loaded_lexicon(), most) for one in lexicons
+    )
     assert np.flatnonzero((without != known).any(axis=1)).tolist() == [2, 3, 4]
 
 
@@ -53,6 +56,13 @@ def treebank(*tokens):
         lines += (line(number + n, word) for n, word in enumerate(words or [form]))
         number += len(words) or 1
     return document_of(sentence(*lines), _core.Arcs.IGNORED)
+
+
+@pytest.mark.parametrize(("gap", "splits_letters"), [("_", False), ("SpaceAfter=No", True)])
+def test_runs_of_letters_are_split_only_if_the_treebank_does_so(gap, splits_letters):
+    first = line(1, "can").rpartition("\t")[0] + "\t" + gap
+    document = document_of(sentence(first, line(2, "not")), _core.Arcs.IGNORED)
+    assert counted(document).splits_letters == splits_letters
 
 
 @pytest.mark.parametrize(

@@ -10,10 +10,9 @@ import pytest
 from msgspec.structs import replace
 
 import phylodep
-from phylodep import _core
 from phylodep._core import Arcs
 from phylodep.components.component import Request
-from phylodep.components.parser.predictor import SCORER_ARRAYS
+from phylodep.components.parser.predictor import scorer_of
 from phylodep.documents.source import Leniency
 from phylodep.documents.symbols import DEPREL, UPOS
 from phylodep.treebanks.annotation import read_annotation
@@ -72,7 +71,7 @@ def test_finds_the_best_tree_around_the_given_arcs(decoder, seed):
     )
     document = document_of(text, Arcs.PARTIAL)
     vectors = part.component.encoder.load(part.weights).encode(words_for(part, document))
-    scores = _core.EdgeScorer(*(part.weights[name] for name in SCORER_ARRAYS)).arc_scores(*vectors)
+    scores = scorer_of(part.weights).arc_scores(*vectors)
     best = max(allowed, key=lambda tree: scores[range(1, length + 1), tree].sum())
     assert tuple(part.predictor()(document, Request()).heads) == best
 

@@ -7,8 +7,10 @@ import pytest
 from msgspec.structs import replace
 
 import phylodep
-from phylodep.components.lemmatiser.edits import Case, EditIndex, applied, edits_between
+from phylodep.components.lemmatiser.choices import Choices
+from phylodep.components.lemmatiser.edits import Case, applied, edits_between
 from phylodep.components.lemmatiser.network import softmax_gradient
+from phylodep.components.lemmatiser.table import LemmaTable
 from phylodep.writing.plain import lowered
 from support import (
     edit_column,
@@ -48,9 +50,11 @@ def test_the_edits_of_a_pair_fit_its_form_and_give_its_lemma(seed):
         assert not set(lowered(form)) & set(lowered(lemma))
     else:
         assert applied(form, *edits, Case.LOWER) == lowered(lemma)
-        for edit, at_end in zip(edits, (False, True), strict=True):
-            index = EditIndex([("zz", ""), edit], at_end=at_end)
-            assert {index.edits[n] for n in index.fitting(lowered(form))} == {("", ""), edit}
+        beginnings, ends = ([("zz", ""), edit] for edit in edits)
+        choices = Choices(LemmaTable(beginnings=beginnings, ends=ends, known={}, lemmas=[]), bits=4)
+        fitting = choices.fitting([form])
+        for edit, group in zip(edits, np.split(fitting.items, fitting.starts[1:]), strict=False):
+            assert {choices.edits[n] for n in group} == {("", ""), edit}
 
 
 def test_the_gradient_is_the_slope_of_the_loss():

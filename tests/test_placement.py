@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 import phylodep
+import reference
 from phylodep.components.component import Request
 from phylodep.components.parser.predictor import PROBABILITY, SCORER_ARRAYS
 from phylodep.documents.symbols import DEPREL, HEAD
@@ -36,7 +37,7 @@ def test_confidence_is_the_probability_of_the_head_times_that_of_the_label():
     )
     found, encoder = parsed.vectors[PROBABILITY], part.component.encoder.load(part.weights)
     as_heads, as_dependents = encoder.encode(words_for(part, document))
-    root, offsets, labels, bias = (part.weights[name] for name in SCORER_ARRAYS)
+    root, offsets, labels, bias, screen = (part.weights[name] for name in SCORER_ARRAYS)
     for word, (head, label) in enumerate(
         zip(parsed.heads, parsed.column(DEPREL).indices, strict=True)
     ):
@@ -47,8 +48,7 @@ def test_confidence_is_the_probability_of_the_head_times_that_of_the_label():
             np.vstack([root, as_heads]) + as_dependents[word] + offsets[distances + network.reach]
         )
         scores = hidden.clip(0) @ labels + bias
-        arcs = np.r_[scores[0, 0], scores[1:, 1:].max(axis=1)]
-        arcs[word + 1] = -np.inf
+        arcs = reference.screened_scores(hidden.clip(0), word + 1, labels, bias, screen)
         assert found[word] == pytest.approx(
             softmax(arcs)[head] * softmax(scores[head])[label], rel=1e-3
         )

@@ -111,19 +111,19 @@ def test_the_head_of_a_fixed_expression_gets_the_tag_that_it_acts_as(untrained):
 UNRULY = edit_column(invented_treebank(60), 3, lambda tag: tag.replace("DET", "ADJ"))
 
 
-def has_det(output):
-    return any(relation == "det" for tree in arcs(output) for _, relation in tree)
+def dets(output):
+    return sum(relation == "det" for tree in arcs(output) for _, relation in tree)
 
 
 def test_the_rules_can_be_turned_off(tmp_path):
     source = write(tmp_path / "da.conllu", UNRULY)
     model = phylodep.train(source, tmp_path / "m", recipe=small_recipe())
-    assert not has_det(model.parse(UNRULY, "da"))
-    assert has_det(model.parse(UNRULY, "da", unconstrained=True))
+    held, free = (dets(model.parse(UNRULY, "da", unconstrained=off)) for off in (False, True))
+    assert 0 < held < free  # A parser that learned to break them is followed where it is sure.
     arguments = "parse", source, "--lang", "da", "--model", model.path, "--unconstrained"
-    assert has_det(run(*arguments).stdout)
+    assert dets(run(*arguments).stdout) == free
     other = phylodep.adapt(source, "da", tmp_path / "other", model=model.path, scheme="mine")
-    assert has_det(other.parse(UNRULY, "da"))
+    assert dets(other.parse(UNRULY, "da")) == dets(other.parse(UNRULY, "da", unconstrained=True))
 
 
 @pytest.mark.parametrize(
@@ -133,7 +133,7 @@ def test_the_rules_can_be_turned_off(tmp_path):
 )
 def test_the_papers_recipe_and_other_schemes_are_left_alone(text, constrained, tmp_path):
     source, recipe = write(tmp_path / "da.conllu", text), small_recipe(constrained=constrained)
-    assert has_det(phylodep.train(source, tmp_path / "m", recipe=recipe).parse(text, "da"))
+    assert dets(phylodep.train(source, tmp_path / "m", recipe=recipe).parse(text, "da"))
 
 
 def test_features_fit_the_tag_as_in_the_training_data(text_model):

@@ -47,7 +47,9 @@ def test_probabilities_are_a_softmax_in_each_group_with_a_zero_for_none():
 def test_each_word_takes_the_best_allowed_value_above_zero_of_each_attribute():
     numbers = np.random.default_rng(0)
     scores, allowed = numbers.integers(-2, 3, (200, 5)).astype("f"), numbers.random((200, 5)) < 0.8
-    bundles = Classes(VOCABULARY, FEATURES).best_features(scores, allowed)
+    bundles = Classes(VOCABULARY, FEATURES).best_features(
+        scores, allowed, np.arange(200, dtype="i")
+    )
     for word, row in enumerate(scores * allowed):
         best = [max(group, key=lambda n: row[n - 3]) - 3 for group in GROUPS[1:]]
         expected = sorted((FEATURES[n] for n in best if row[n] > 0), key=str.lower)

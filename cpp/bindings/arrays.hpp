@@ -146,6 +146,7 @@ auto without_gil(Work work) {
   return work();
 }
 
+void bind_choose(py::module_& module);
 void bind_decode(py::module_& module);
 void bind_score(py::module_& module);
 void bind_rules(py::module_& module);

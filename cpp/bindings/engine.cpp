@@ -21,14 +21,15 @@ using BiLstmArrays = std::array<std::array<Array<float>, 3>, 2>;
 using WordArrays = std::pair<Array<int>, std::vector<std::vector<py::object>>>;
 
 BiLstm bilstm_of(const BiLstmArrays& arrays, int inputs, Precision precision) {
-  const int width = matrix_of(arrays[0][1], "recurrent weights").rows;
-  const int gates = 4 * width;
+  const ConstView recurrent = matrix_of(arrays[0][1], "recurrent weights");
+  const int width = recurrent.rows;
+  const int gates = recurrent.columns == 3 * width ? recurrent.columns : 4 * width;
   const auto direction = [&](const std::array<Array<float>, 3>& parts) {
     return LstmWeights{.input = matrix_of(parts[0], "input weights", inputs, gates),
                        .recurrent = matrix_of(parts[1], "recurrent weights", width, gates),
                        .bias = vector_of(parts[2], "gate bias", gates)};
   };
-  return {direction(arrays[0]), direction(arrays[1]), precision};
+  return {Lstm(direction(arrays[0]), precision), Lstm(direction(arrays[1]), precision)};
 }
 
 using Kind = InputLayer::Kind;

@@ -32,6 +32,7 @@ PYBIND11_MODULE(_core, module) {
       .finalize();
   module.def("fastest_precision", fastest_precision);
   module.def("floats", floats, py::arg("numbers"));
+  bind_choose(module);
   bind_decode(module);
   bind_score(module);
   bind_rules(module);

@@ -1,8 +1,10 @@
 #include <pybind11/native_enum.h>
+#include <pybind11/stl.h>
 
 #include <cmath>
 #include <limits>
 #include <memory>
+#include <optional>
 
 #include "bindings/arrays.hpp"
 #include "score/edge_loss.hpp"
@@ -82,13 +84,21 @@ py::tuple hinge_loss(const Array<T>& scores, const Array<int>& heads, const Arra
 
 std::shared_ptr<EdgeScorer> make_scorer(const Array<float>& root, const Array<float>& offset_array,
                                         const Array<float>& label_array, const Array<float>& bias,
+                                        const std::optional<Array<float>>& screen_array,
                                         Precision precision) {
   const ConstView offsets = matrix_of(offset_array, "offsets");
   require(offsets.rows % 2 == 1, "offsets must have an odd number of rows");
   const ConstView labels = matrix_of(label_array, "label_weights", offsets.columns);
   require(labels.columns >= 2, "there must be a label for the root and one for other words");
-  return std::make_shared<EdgeScorer>(vector_of(root, "root", offsets.columns), offsets, labels,
-                                      vector_of(bias, "label_bias", labels.columns), precision);
+  const ScorerWeights weights{
+      .root = vector_of(root, "root", offsets.columns),
+      .offsets = offsets,
+      .labels = labels,
+      .label_bias = vector_of(bias, "label_bias", labels.columns),
+      .screen = screen_array ? vector_of(*screen_array, "screen", offsets.columns)
+                             : std::span<const float>(),
+  };
+  return std::make_shared<EdgeScorer>(weights, precision);
 }
 
 SentenceVectors rows_of(const Matrix& heads, const Matrix& dependents, int first, int count) {
@@ -125,10 +135,13 @@ py::tuple edge_loss(const EdgeScorer& scorer, Loss kind, const Array<int>& start
     }
   });
   const EdgeGradients& of = loss.gradients();
-  return py::make_tuple(
-      loss.value(),
-      py::make_tuple(to_array(of.heads), to_array(of.dependents), to_array(of.root),
-                     to_array(of.offsets), to_array(of.label_weights), to_array(of.label_bias)));
+  py::list gradients;
+  for (const Matrix* one :
+       {&of.heads, &of.dependents, &of.root, &of.offsets, &of.label_weights, &of.label_bias}) {
+    gradients.append(to_array(*one));
+  }
+  if (scorer.has_screen()) gradients.append(to_array(of.screen));
+  return py::make_tuple(loss.value(), gradients);
 }
 
 template <typename T>
@@ -148,7 +161,8 @@ void bind_score(py::module_& module) {
       .finalize();
   py::classh<EdgeScorer>(module, "EdgeScorer")
       .def(py::init(&make_scorer), py::arg("root"), py::arg("offsets"), py::arg("label_weights"),
-           py::arg("label_bias"), py::arg("precision") = Precision::kFloat32)
+           py::arg("label_bias"), py::arg("screen") = py::none(), py::kw_only(),
+           py::arg("precision") = Precision::kFloat32)
       .def("arc_scores", arc_scores, py::arg("as_heads"), py::arg("as_dependents"))
       .def("loss", edge_loss, py::arg("kind"), py::arg("starts"), py::arg("as_heads"),
            py::arg("as_dependents"), py::arg("heads"), py::arg("labels"));

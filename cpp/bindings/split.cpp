@@ -55,12 +55,13 @@ std::unique_ptr<Lexicon> make_lexicon(const Array<int>& code_array, const Array<
 }
 
 Array<float> boundary_scores(const Array<float>& table_array, const CharacterArrays& arrays,
-                             const Lexicon* lexicon) {
+                             const Lexicon* lexicon, const Array<int>& most_array) {
   const std::span<const Scores> table = table_of(table_array);
   const Characters text = characters_of(arrays);
+  const std::span<const int> most = vector_of(most_array, "most", text.size());
   Array<float> scores({text.size(), int{kBoundaries}});
   const std::span<Scores> rows = rows_of(scores);
-  without_gil([&] { score_places(table, Context(text, lexicon), rows); });
+  without_gil([&] { score_places(table, Context(text, lexicon), most, rows); });
   return scores;
 }
 

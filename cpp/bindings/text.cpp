@@ -149,6 +149,7 @@ void bind_names(py::module_& module) {
   module.attr("MAX_WORDS") = kMaxWords;
   module.attr("NO_HEAD") = kNoHead;
   module.attr("NO_LABEL") = kNoLabel;
+  module.attr("SCREEN_MARGIN") = kScreenMargin;
   module.attr("MARK_KEY") = kMarkKey;
   module.attr("CHECKED_KEY") = kCheckedKey;
   module.attr("ARC_CONFIDENCE_KEY") = kArcConfidenceKey;

@@ -37,9 +37,10 @@ void Encoder::project(const Words& words, std::span<const ConstView> values, con
       for (int word = 0; word < batch.rows(); ++word) {
         std::copy_n(below[rows_by_sentence[word]], below.columns, in_order[word]);
       }
+      scratch.projected.set(in_order.view(), projections[p].precision());
     }
     scratch.outputs[p].resize(batch.rows(), projections[p].outputs());
-    projections[p].apply(in_order.view(), scratch.outputs[p].view());
+    projections[p].apply(scratch.projected, scratch.outputs[p].view());
   }
 }
 

@@ -21,6 +21,7 @@ struct EncoderScratch {
   Matrix inputs;
   Matrix states;
   Matrix next_states;
+  Operand projected;
   // For each projection and then for the last stack's own states, the words in sentence order.
   std::vector<Matrix> outputs;
 };

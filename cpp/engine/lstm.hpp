@@ -9,42 +9,51 @@
 
 namespace phylodep {
 
-// Columns hold the input, forget, output and candidate gates, one block after another.
+// Columns hold the input, forget, output and candidate gates, one block after another. A coupled
+// LSTM has no block for the forget gate, and forgets as much as it admits.
 struct LstmWeights {
   ConstView input;
   ConstView recurrent;
   std::span<const float> bias;
 };
 
-struct LstmScratch {
-  Matrix gates;
+// A row for each sequence.
+struct LstmState {
   Matrix cells;
   Matrix hidden;
+  Operand operand;  // The same, for the product.
+
+  // With empty cells.
+  void reset(int sequences, int width);
 };
 
-class BiLstm {
- public:
-  BiLstm(const LstmWeights& forward, const LstmWeights& backward, Precision precision);
+struct Lstm {
+  Lstm(const LstmWeights& weights, Precision precision);
 
-  int inputs() const { return forward_.input.inputs(); }
-  int width() const { return forward_.recurrent.inputs(); }
-  int outputs() const { return 2 * width(); }
+  int width() const { return recurrent.inputs(); }
+
+  // One step for each row of `gates`, which holds what the input adds to them, and is used up.
+  // The sequences after the first `with_state` have only now begun.
+  void step(View<float> gates, int with_state, LstmState& state) const;
+
+  Linear input;
+  Linear recurrent;
+};
+
+struct LstmScratch {
+  Operand inputs;
+  Matrix gates;
+  LstmState state;
+};
+
+struct BiLstm {
+  Lstm forward;
+  Lstm backward;
+
+  int outputs() const { return 2 * forward.width(); }
 
   // Each row of `out` gets the forward state and then the backward one.
   void run(const Packing& batch, ConstView in, Matrix& out, LstmScratch& scratch) const;
-
- private:
-  struct Direction {
-    Direction(const LstmWeights& weights, Precision precision, bool reversed);
-    void run(const Packing& batch, ConstView in, Matrix& out, LstmScratch& scratch) const;
-
-    Linear input;
-    Linear recurrent;
-    bool reversed;
-  };
-
-  Direction forward_;
-  Direction backward_;
 };
 
 }  // namespace phylodep

@@ -82,8 +82,7 @@ void Parser::parse_sentence(const SentenceVectors& sentence, Trees tree, Scratch
 
 // Chooses each of `scratch.labels` that is kNoLabel, and then all the relations.
 void Parser::label(const SentenceVectors& sentence, Trees tree, Scratch& scratch) const {
-  // Scoring the n chosen arcs again costs less than remembering the best label of all n^2.
-  scorer_->score_tree(sentence, tree.heads, scratch.pairs);
+  scorer_->score_labels(sentence, 1, tree.heads, scratch.pairs);
   scratch.subtype_scores.resize(sentence.words(), subtypes_.scorer.outputs());
   subtypes_.scorer.apply(scratch.pairs.hidden.view(), scratch.subtype_scores.view());
 

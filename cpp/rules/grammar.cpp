@@ -13,6 +13,7 @@ constexpr std::array<std::string_view, kTags> kTagNames{
     "NUM", "PART", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X"};
 
 constexpr auto kPunctuationTag = std::ranges::find(kTagNames, "PUNCT") - kTagNames.begin();
+constexpr auto kNameTag = std::ranges::find(kTagNames, "PROPN") - kTagNames.begin();
 
 using Rule = std::pair<std::string_view, std::string_view>;
 
@@ -86,13 +87,15 @@ Labels Grammar::named(std::string_view names) const {
 }
 
 void Grammar::fit_tags() {
-  by_tag_.fill(~named("root"));
+  Labels any;
+  for (int label = 1; label < labels(); ++label) any.set(label);  // The first is the root's.
+  by_tag_.fill(any);
   for (int tag = 1; tag < kTags; ++tag) {
     for (const auto& [label, tags] : kTagsOfLabels) {
       if (!is_among(kTagNames[tag], tags)) by_tag_[tag] &= ~named(label);
     }
   }
-  by_tag_[tag_number("PROPN")] &= ~fixed;
+  by_tag_[kNameTag] &= ~fixed;
   if (punct.any()) by_tag_[kPunctuationTag] = punct;
 }
 
@@ -113,12 +116,12 @@ Labels Grammar::fitting(int kind, bool is_after_head, bool heads_fixed) const {
   return is_after_head ? labels : labels & ~after_head_;
 }
 
-bool Grammar::may_depend(int label, int kind, int head_label, int head_kind) const {
-  if (is_punctuation(head_kind) && head_label != 0) return false;
-  if (fixed[label] && tag_of(head_kind) == "PROPN") return false;
-  if (dependents_[head_label][label]) return true;
+Labels Grammar::fitting_under(int kind, int head_label, int head_kind) const {
+  if (is_punctuation(head_kind) && head_label != 0) return {};
+  Labels labels = dependents_[head_label];
   const bool negates = kind % kNoCopula >= kNegation && is_among(tag_of(kind), "ADV PART");
-  return negates && adverbial_[label] && dependents_[head_label].any();
+  if (negates && labels.any()) labels |= adverbial_;
+  return head_kind % kTags == kNameTag ? labels & ~fixed : labels;
 }
 
 std::string_view Grammar::external_tag(int kind, int label) const {

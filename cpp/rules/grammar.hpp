@@ -31,8 +31,8 @@ class Grammar {
   // The labels that a word may have. The head of a `fixed` expression may have some more.
   Labels fitting(int kind, bool is_after_head, bool heads_fixed) const;
 
-  // Whether a word with some label and kind may depend on a head with another.
-  bool may_depend(int label, int kind, int head_label, int head_kind) const;
+  // Those that a word of some kind may have under a head with some label and kind.
+  Labels fitting_under(int kind, int head_label, int head_kind) const;
 
   // The tag that a `fixed` expression acts as, if that of its head does not fit its label.
   std::string_view external_tag(int kind, int label) const;

@@ -1,7 +1,8 @@
 #include "rules/repair.hpp"
 
 #include <algorithm>
-#include <cmath>
+#include <bit>
+#include <limits>
 #include <utility>
 #include <vector>
 
@@ -47,10 +48,8 @@ class Repair {
   bool move_marks() {
     bool has_changed = false;
     for (int mark = 1; mark <= tree_->size(); ++mark) {
-      const CheckedTree::Word& word = tree_->words[mark];
       if (!tree_->is_crossing_mark(mark)) continue;
-      find_changes(mark);
-      std::erase_if(changes_, [&](const Change& one) { return one.label != word.label; });
+      find_changes(mark, tree_->grammar().punct, std::numeric_limits<float>::infinity());
       std::ranges::sort(changes_, {}, &Change::loss);
       const auto best = std::ranges::find_if(
           changes_, [&](const Change& one) { return tree_->is_projective(mark, one.head); });
@@ -73,10 +72,7 @@ class Repair {
     const auto faults = std::ssize(tree_->faults());
     const auto own_faults = std::ranges::count_if(
         tree_->faults(), [=](auto fault) { return fault.word == word || fault.other == word; });
-    find_changes(word);
-    std::erase_if(changes_, [&](const Change& one) {
-      return one.loss > rival.loss * static_cast<float>(own_faults);
-    });
+    find_changes(word, ~Labels(), rival.loss * static_cast<float>(own_faults));
     for (int tries = 0; tries < kMostTries && !changes_.empty(); ++tries) {
       Change change =
           std::exchange(*std::ranges::min_element(changes_, {}, &Change::loss), changes_.back());
@@ -92,7 +88,7 @@ class Repair {
   }
 
   // Those that keep it a tree, respect what is given, and suit the word and its new head.
-  void find_changes(int position) {
+  void find_changes(int position, Labels wanted, float most_loss) {
     changes_.clear();
     const CheckedTree::Word& word = tree_->words[position];
     const int given_label = given_.labels.empty() ? kNoLabel : given_.labels[position - 1];
@@ -107,13 +103,12 @@ class Repair {
     for (int head = 1; head <= tree_->size(); ++head) {
       if ((is_head_given && head != word.head) || tree_->dominates(position, head)) continue;
       const CheckedTree::Word& above = tree_->words[head];
-      const Labels fitting = rules.fitting(word.kind, head < position, heads_fixed);
-      for (int label = 0; label < scores.columns; ++label) {
+      const Labels fitting = wanted & rules.fitting(word.kind, head < position, heads_fixed) &
+                             rules.fitting_under(word.kind, above.label, above.kind);
+      for (auto rest = fitting.to_ullong(); rest != 0; rest &= rest - 1) {
+        const int label = std::countr_zero(rest);
         const float loss = scores[word.head][word.label] - scores[head][label];
-        if (fitting[label] && !std::isnan(loss) &&
-            rules.may_depend(label, word.kind, above.label, above.kind)) {
-          changes_.push_back({loss, position, head, label});
-        }
+        if (loss <= most_loss) changes_.push_back({loss, position, head, label});
       }
     }
   }

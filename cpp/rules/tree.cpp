@@ -28,7 +28,7 @@ std::span<const CheckedTree::Fault> CheckedTree::faults() {
     const bool modifies_nominal = rules.oblique[label] && rules.arguments[above.label] &&
                                   (dependents_[head].labels & rules.clausal).none() &&
                                   Grammar::is_nominal(above.kind);
-    if (modifies_nominal || !rules.may_depend(label, kind, above.label, above.kind)) {
+    if (modifies_nominal || !rules.fitting_under(kind, above.label, above.kind)[label]) {
       faults_.push_back({word, head});
     }
   }

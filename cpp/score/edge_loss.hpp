@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "score/edge_scorer.hpp"
+#include "score/hinge.hpp"
 #include "simd/matrix.hpp"
 
 namespace phylodep {
@@ -20,6 +21,7 @@ struct EdgeGradients {
   Matrix offsets;
   Matrix label_weights;
   Matrix label_bias;
+  Matrix screen;
 };
 
 // Sums the loss over a batch of `words` words, given a sentence at a time.
@@ -35,8 +37,12 @@ class EdgeLoss {
   const EdgeGradients& gradients() const { return gradients_; }
 
  private:
+  void add_joint(GoldArc gold);
+  void add_screen(const SentenceVectors& sentence, GoldArc gold);
+  void compare(Matrix& scores, GoldArc gold);
   void keep_violations();
-  void backpropagate(int dependent);
+  void backpropagate_labels(int dependent);
+  void backpropagate_pair(int dependent, int head, const float* hidden, float* gradient);
 
   const EdgeScorer* scorer_;
   Loss loss_;
@@ -45,6 +51,7 @@ class EdgeLoss {
   int words_done_ = 0;
 
   Pairs pairs_;
+  Matrix head_scores_;
   Matrix score_gradient_;
   Matrix hidden_gradient_;
   std::vector<int> violations_;  // The heads whose scores have a gradient.

@@ -11,9 +11,6 @@
 namespace phylodep {
 namespace {
 
-// A head this improbable gets no gradient, which spares most pairs their backward pass.
-constexpr float kNegligible = 1e-6F;
-
 // Sets a row of the gradient to minus each label's share of the gold head, and returns the score
 // of them all together. With a gold label, the whole share is that one's.
 float aim(const Matrix& scores, GoldArc gold, const Matrix& mask, float* gradient) {
@@ -44,7 +41,7 @@ double softmax_loss(Matrix& scores, GoldArc gold, Matrix& gradient) {
 
   std::vector<float> by_head(scores.rows());
   simd.masked_maxima(scores[0], scores.rows(), scores.stride(), mask[0], by_head.data());
-  by_head[gold.dependent] = by_head[gold.head];
+  if (gold.dependent >= 0) by_head[gold.dependent] = by_head[gold.head];
   const float largest = std::ranges::max(by_head);
 
   float total = 0;

@@ -6,6 +6,9 @@
 
 namespace phylodep {
 
+// A head this improbable gets no gradient, which spares most pairs their backward pass.
+constexpr float kNegligible = 1e-6F;
+
 // Returns the word's loss, and writes its derivatives into `gradient`, which must hold zeros.
 // Both matrices are indexed [head, label]; `scores` is used up.
 double softmax_loss(Matrix& scores, GoldArc gold, Matrix& gradient);

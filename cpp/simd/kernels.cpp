@@ -11,34 +11,56 @@
 namespace phylodep::PHYLODEP_TARGET {
 namespace {
 
-void quantise(const float* in, std::ptrdiff_t in_stride, int rows, int columns, Quad* out,
-              std::ptrdiff_t out_stride, RowScale* scales) {
+// The last vector of a row, with the row's first number in place of what the padding holds.
+inline Floats last_vector(const float* row, int columns) {
   const int last = (columns - 1) / kLanes * kLanes;
-  // What the padding holds must not reach the range.
-  const auto last_vector = [&](const float* row) {
-    return lane_numbers() < columns - last ? load(row + last) : broadcast(row[0]);
-  };
-  // All the ranges first, so that one row's bytes need not wait for its reductions.
+  return lane_numbers() < columns - last ? load(row + last) : broadcast(row[0]);
+}
+
+// The range is never so narrow that rounding errors could push a number out of it.
+inline RowScale scale_of(float low, float high) {
+  const float least = maximum(1e-3F * maximum(low, -low), 1e-20F);
+  return {low, maximum(high - low, least) * (1.F / kLargestByte)};
+}
+
+void measure(const Rows& in, RowScale* scales) {
+  const auto [data, rows, columns, stride] = in;
   for (int number = 0; number < rows; ++number) {
-    const float* row = in + (number * in_stride);
-    Floats lows = last_vector(row);
+    const float* row = data + (number * stride);
+    Floats lows = last_vector(row, columns);
     Floats highs = lows;
-    for (int i = 0; i < last; i += kLanes) {
+    for (int i = 0; i + kLanes < columns; i += kLanes) {
       lows = minimum(lows, load(row + i));
       highs = maximum(highs, load(row + i));
     }
-    const float low = smallest_lane(lows);
-    scales[number] = {low, maximum(largest_lane(highs) - low, 1e-20F) * (1.F / 255)};
+    scales[number] = scale_of(smallest_lane(lows), largest_lane(highs));
   }
-  for (int number = 0; number < rows; ++number, in += in_stride, out += out_stride) {
+}
+
+void round_to_bytes(const Rows& in, const RowScale* scales, Quad* out) {
+  constexpr int kGroup = 4 * kGroupQuads;
+  const auto [data, rows, columns, stride] = in;
+  for (int number = 0; number < rows; ++number) {
+    const float* row = data + (number * stride);
     const Floats scale = broadcast(1 / scales[number].step);
-    const float low = scales[number].low;
-    const auto round = [&](Floats values, int i) {
-      const Floats steps = multiply_add(values - low, scale, broadcast(0.5F));
-      store_bytes(out + (i / 4), __builtin_convertvector(steps, Integers));
+    const Floats shift = multiply_add(scale, broadcast(-scales[number].low), broadcast(0.5F));
+    const auto rounded = [&](Floats values) {
+      return __builtin_convertvector(multiply_add(values, scale, shift), Integers);
     };
-    for (int i = 0; i < last; i += kLanes) round(load(in + i), i);
-    round(last_vector(in), last);
+    Quad* group = out + (number * kGroupQuads);
+    int first = 0;
+    for (; first + kGroup <= columns; first += kGroup, group += rows * kGroupQuads) {
+      for (int i = 0; i < kGroup; i += 2 * kLanes) {
+        const float* from = row + first + i;
+        store_bytes(group + (i / 4), rounded(load(from)), rounded(load(from + kLanes)));
+      }
+    }
+    const auto rest = [&](int i) {
+      return rounded(i + kLanes < columns ? load(row + i) : last_vector(row, columns));
+    };
+    for (int i = 0; first + i < columns; i += 2 * kLanes) {
+      store_bytes(group + (i / 4), rest(first + i), rest(first + i + kLanes));
+    }
   }
 }
 
@@ -48,26 +70,77 @@ void quantise(const float* in, std::ptrdiff_t in_stride, int rows, int columns, 
   return (1.F - decay) / ((1.F + decay) * (1.F + exponential(-gate)));
 }
 
-void lstm_step(const float* gates, int width, float* cell, float* hidden) {
-  const float* input = gates;
-  const float* forget = input + width;
-  const float* output = forget + width;
-  const float* candidate = output + width;
-  for (int i = 0; i < width; i += kLanes) {
-    const Floats kept = load(cell + i) / (1.F + exponential(-load(forget + i)));
-    store(cell + i, kept + gated_tanh(load(input + i), load(candidate + i)));
+void lstm_step(const LstmStep& step) {
+  const auto [rows, width, is_coupled, all_gates, cells, hidden] = step;
+  const int blocks = is_coupled ? 3 : 4;
+  const int output = (blocks - 2) * width;
+  const int candidate = output + width;
+  for (int row = 0; row < rows; ++row) {
+    const float* gates = all_gates + (row * blocks * width);
+    float* cell = cells + (row * width);
+    for (int i = 0; i < width; i += kLanes) {
+      // The input gate is 1 / (1 + shut), and the candidate (1 - decay) / (1 + decay).
+      const Floats shut = exponential(-load(gates + i));
+      const Floats decay = exponential(-2.F * load(gates + candidate + i));
+      const Floats whole = (1.F + decay) * (1.F + shut);
+      if (is_coupled) {
+        const Floats kept = load(cell + i) * shut;
+        store(cell + i, multiply_add(kept, 1.F + decay, 1.F - decay) / whole);
+      } else {
+        const Floats kept = load(cell + i) / (1.F + exponential(-load(gates + width + i)));
+        store(cell + i, kept + ((1.F - decay) / whole));
+      }
+    }
   }
   // A loop of its own, as one long chain of dependent operations would stall the processor.
-  for (int i = 0; i < width; i += kLanes) {
-    store(hidden + i, gated_tanh(load(output + i), load(cell + i)));
+  for (int row = 0; row < rows; ++row) {
+    const float* gates = all_gates + (row * blocks * width) + output;
+    for (int i = 0, unit = row * width; i < width; i += kLanes, unit += kLanes) {
+      store(hidden + unit, gated_tanh(load(gates + i), load(cells + unit)));
+    }
   }
 }
 
-void rectify_sum(const float* first, const float* second, const float* third, int width,
-                 float* out) {
-  for (int i = 0; i < width; i += kLanes) {
-    store(out + i, maximum(load(first + i) + load(second + i) + load(third + i), Floats{}));
+void rectify_sums(const Rows& first, const Rows& second, const float* third, float* out,
+                  RowScale* scales) {
+  const auto [data, rows, columns, stride] = first;
+  const int width = (columns + kPanel - 1) / kPanel * kPanel;
+  const float* other = second.data;
+  for (int row = 0; row < rows; ++row, out += width, other += second.stride) {
+    const float* one = data + (row * stride);
+    Floats highs{};
+    for (int i = 0; i < width; i += kLanes) {
+      Floats sum = maximum(load(one + i) + load(other + i) + load(third + i), Floats{});
+      if (i + kLanes > columns) sum = lane_numbers() < columns - i ? sum : Floats{};
+      highs = maximum(highs, sum);
+      store(out + i, sum);
+    }
+    scales[row] = scale_of(0, largest_lane(highs));
   }
+}
+
+// Several rows at once share their loads of `third` and `weights`.
+template <int Count = 4>
+void weigh_rectified(const Rows& first, const Rows& second, const float* third,
+                     const float* weights, float* out) {
+  Rows one = first;
+  Rows other = second;
+  for (; one.rows >= Count; one.rows -= Count, out += Count) {
+    Floats totals[Count]{};
+    for (int i = 0; i < one.columns; i += kLanes) {
+#pragma GCC unroll 4
+      for (int row = 0; row < Count; ++row) {
+        const Floats sum = load(one.data + (row * one.stride) + i) +
+                           load(other.data + (row * other.stride) + i) + load(third + i);
+        totals[row] = multiply_add(maximum(sum, Floats{}), load(weights + i), totals[row]);
+      }
+    }
+#pragma GCC unroll 4
+    for (int row = 0; row < Count; ++row) out[row] = sum_of_lanes(totals[row]);
+    one.data += Count * one.stride;
+    other.data += Count * other.stride;
+  }
+  if constexpr (Count > 1) weigh_rectified<Count / 2>(one, other, third, weights, out);
 }
 
 void masked_maxima(const float* values, int rows, int width, const float* mask, float* out) {
@@ -121,12 +194,14 @@ void fill_charts(const Charts& charts) {
 
 extern const Kernels kKernels{
     .name = PHYLODEP_NAME_OF(PHYLODEP_TARGET),
-    .has_fast_bytes = kLanes > 4,
-    .multiply = multiply<Product<float>>,
-    .multiply_bytes = multiply<ByteProduct>,
-    .quantise = quantise,
+    .has_fast_bytes = kHasFastBytes,
+    .multiply = multiply,
+    .multiply_bytes = multiply_bytes,
+    .measure = measure,
+    .round_to_bytes = round_to_bytes,
     .lstm_step = lstm_step,
-    .rectify_sum = rectify_sum,
+    .rectify_sums = rectify_sums,
+    .weigh_rectified = weigh_rectified,
     .masked_maxima = masked_maxima,
     .exponentiate = exponentiate,
     .fill_charts = fill_charts,

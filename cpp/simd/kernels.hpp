@@ -38,9 +38,13 @@ struct Product {
 // Four 8-bit numbers that are neighbours in depth: what one lane multiplies and sums at a time.
 using Quad = std::uint32_t;
 
-// Weights stay within this, so that AVX2's 16-bit sum of two products cannot overflow. Every
-// instruction set then gets the same integers.
-constexpr int kLargestWeight = 63;
+// Inputs lie between 0 and this, and weights between plus and minus this.
+constexpr int kLargestByte = 127;
+
+// Without a dot-product instruction, so many quads are summed in 16 bits: the first two bytes of
+// each in one sum, and the last two in another. Weights are rounded so that neither can overflow,
+// and so every instruction set gets the same integers.
+constexpr int kGroupQuads = 8;
 
 // An unsigned byte of an input row stands for low + step * byte.
 struct RowScale {
@@ -48,11 +52,30 @@ struct RowScale {
   float step;
 };
 
-// A signed byte of a weight column stands for its step times that byte.
+// A signed byte of a weight column stands for its step times that byte. `left` is as
+// round_to_bytes leaves it, and so has no use for its strides.
 struct ByteProduct : Product<Quad> {
   const RowScale* row_scales;
   const float* column_steps;
   const float* column_sums;  // Of what the bytes stand for.
+};
+
+// Rows with whole panels to read, of which only `columns` numbers count.
+struct Rows {
+  const float* data;
+  int rows;
+  int columns;
+  std::ptrdiff_t stride;
+};
+
+// One step for some sequences, each of which has a row with no padding in every array.
+struct LstmStep {
+  int rows;
+  int width;
+  bool is_coupled;     // There is no forget gate.
+  const float* gates;  // The input, forget, output and candidate blocks.
+  float* cells;
+  float* hidden;
 };
 
 // Eisner's three square charts, each indexed by two words. decode/eisner.cpp says what they hold.
@@ -72,16 +95,20 @@ struct Kernels {
   void (*multiply)(const Product<float>& product);
   void (*multiply_bytes)(const ByteProduct& product);
 
-  // Rounds each row to bytes that span its own range. `columns` may be any number.
-  void (*quantise)(const float* in, std::ptrdiff_t in_stride, int rows, int columns, Quad* out,
-                   std::ptrdiff_t out_stride, RowScale* scales);
+  // Finds for each row the scale on which its bytes span its own range.
+  void (*measure)(const Rows& in, RowScale* scales);
+  // `out` gets the first group of quads of every row, then the second of every row, and so on.
+  void (*round_to_bytes)(const Rows& in, const RowScale* scales, Quad* out);
 
-  // One LSTM step for one sequence. `gates` holds the input, forget, output and candidate blocks.
-  void (*lstm_step)(const float* gates, int width, float* cell, float* hidden);
+  void (*lstm_step)(const LstmStep& step);
 
-  // out = max(0, first + second + third)
-  void (*rectify_sum)(const float* first, const float* second, const float* third, int width,
-                      float* out);
+  // out[row] = max(0, first[row] + second[row] + third), with its scale from zero.
+  void (*rectify_sums)(const Rows& first, const Rows& second, const float* third, float* out,
+                       RowScale* scales);
+
+  // out[row] = max(0, first[row] + second[row] + third) . weights, whose padding holds zeros.
+  void (*weigh_rectified)(const Rows& first, const Rows& second, const float* third,
+                          const float* weights, float* out);
 
   // out[row] = max over columns of (values[row, column] + mask[column])
   void (*masked_maxima)(const float* values, int rows, int width, const float* mask, float* out);

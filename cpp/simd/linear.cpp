@@ -33,12 +33,46 @@ Product<Cell> product_of(View<const Cell> in, const Padded<Cell>& panels, ConstV
 
 // The nearest whole number, and 0 for NaN.
 int rounded(float value) {
-  return std::abs(value) <= 2 * kLargestWeight
-             ? static_cast<int>(value + std::copysign(0.5F, value))
-             : 0;
+  return std::abs(value) <= kLargestByte + 1 ? static_cast<int>(value + std::copysign(0.5F, value))
+                                             : 0;
+}
+
+// For each column, the finest step at which no weight leaves a byte and no narrow sum overflows.
+void choose_steps(ConstView weights, float* steps) {
+  constexpr int kGroup = kGroupQuads * kQuad;
+  // Rounding may add a half to each of the weights in a sum.
+  constexpr float kLargestSum = (INT16_MAX / kLargestByte) - (kGroup / 4.F);
+  // By the half of a quad and then by sign, the sums of the weights' sizes.
+  Matrix sums(4, weights.columns);
+  for (int input = 0; input < weights.rows; ++input) {
+    if (input % kGroup == 0) sums.fill(0);
+    float* positive = sums[input % kQuad / 2 * 2];
+    float* negative = positive + sums.stride();
+    for (int column = 0; column < weights.columns; ++column) {
+      const float weight = weights[input][column];
+      positive[column] += std::max(weight, 0.F);
+      negative[column] -= std::min(weight, 0.F);
+      const float for_sum = std::max(positive[column], negative[column]) / kLargestSum;
+      steps[column] = std::max({steps[column], std::abs(weight) / kLargestByte, for_sum});
+    }
+  }
 }
 
 }  // namespace
+
+void Operand::set(ConstView rows, Precision precision) {
+  floats = rows;
+  if (precision == Precision::kFloat32) return;
+  scales.resize(std::max<std::size_t>(scales.size(), rows.rows));
+  kernels().measure(rows_of(rows), scales.data());
+  round();
+}
+
+void Operand::round() {
+  constexpr int kGroup = kGroupQuads * kQuad;
+  bytes.resize(1, floats.rows * kGroupQuads * ((floats.columns + kGroup - 1) / kGroup));
+  kernels().round_to_bytes(rows_of(floats), scales.data(), bytes[0]);
+}
 
 Precision fastest_precision() {
   return kernels().has_fast_bytes ? Precision::kInt8 : Precision::kFloat32;
@@ -70,11 +104,7 @@ void Linear::pack_bytes(ConstView weights) {
   column_steps_.resize(1, outputs());
   column_sums_.resize(1, outputs());
   float* steps = column_steps_[0];
-  for (int input = 0; input < inputs_; ++input) {
-    for (int column = 0; column < outputs(); ++column) {
-      steps[column] = std::max(steps[column], std::abs(weights[input][column]) / kLargestWeight);
-    }
-  }
+  choose_steps(weights, steps);
   for (int input = 0; input < inputs_; ++input) {
     for (int column = 0; column < outputs(); ++column) {
       const int byte = rounded(weights[input][column] / steps[column]);
@@ -86,24 +116,25 @@ void Linear::pack_bytes(ConstView weights) {
 }
 
 void Linear::apply(ConstView in, View<float> out) const {
-  multiply(in, {bias_[0], in.rows, outputs(), 0}, out);
+  Operand operand;
+  operand.set(in, precision_);
+  apply(operand, out);
 }
 
-void Linear::accumulate(ConstView in, View<float> out) const { multiply(in, out, out); }
+void Linear::apply(const Operand& in, View<float> out) const {
+  multiply(in, {bias_[0], in.floats.rows, outputs(), 0}, out);
+}
 
-void Linear::multiply(ConstView in, ConstView start, View<float> out) const {
-  const Kernels& simd = kernels();
+void Linear::accumulate(const Operand& in, View<float> out) const { multiply(in, out, out); }
+
+void Linear::multiply(const Operand& in, ConstView start, View<float> out) const {
   if (precision_ == Precision::kFloat32) {
-    simd.multiply(product_of(in, floats_, start, out));
-    return;
+    kernels().multiply(product_of(in.floats, floats_, start, out));
+  } else {
+    kernels().multiply_bytes(
+        {product_of<Quad>({in.bytes[0], in.floats.rows, 0, 0}, quads_, start, out),
+         in.scales.data(), column_steps_[0], column_sums_[0]});
   }
-  thread_local Padded<Quad> bytes;
-  thread_local std::vector<RowScale> scales;
-  bytes.resize(in.rows, padded(inputs_) / kQuad);
-  scales.resize(std::max<std::size_t>(scales.size(), in.rows));
-  simd.quantise(in.data, in.stride, in.rows, inputs_, bytes[0], bytes.stride(), scales.data());
-  simd.multiply_bytes({product_of<Quad>(bytes.view(), quads_, start, out), scales.data(),
-                       column_steps_[0], column_sums_[0]});
 }
 
 Matrix transposed(ConstView matrix) {

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "simd/matrix.hpp"
 
@@ -13,6 +14,18 @@ enum class Precision : std::uint8_t { kFloat32, kInt8 };
 
 Precision fastest_precision();
 
+// The left side of products. In 8 bits it is rounded once, however many matrices it meets.
+struct Operand {
+  // It keeps a view of the rows.
+  void set(ConstView rows, Precision precision);
+  // For one who has set `floats` and their `scales` already.
+  void round();
+
+  ConstView floats;
+  Padded<Quad> bytes;
+  std::vector<RowScale> scales;
+};
+
 // Inputs and outputs are rows of a Matrix, as whole panels are read and written.
 class Linear {
  public:
@@ -20,17 +33,20 @@ class Linear {
   Linear(ConstView weights, Precision precision, std::span<const float> bias = {});
 
   int inputs() const { return inputs_; }
+  Precision precision() const { return precision_; }
   int outputs() const { return bias_.columns(); }
 
   // out = in * weights + bias
+  void apply(const Operand& in, View<float> out) const;
+  // The same, but in 8 bits it allocates.
   void apply(ConstView in, View<float> out) const;
   // out += in * weights
-  void accumulate(ConstView in, View<float> out) const;
+  void accumulate(const Operand& in, View<float> out) const;
 
  private:
   void pack_floats(ConstView weights);
   void pack_bytes(ConstView weights);
-  void multiply(ConstView in, ConstView start, View<float> out) const;
+  void multiply(const Operand& in, ConstView start, View<float> out) const;
 
   int inputs_;
   Precision precision_;

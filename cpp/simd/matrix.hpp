@@ -34,6 +34,8 @@ struct View {
 
 using ConstView = View<const float>;
 
+inline Rows rows_of(ConstView view) { return {view.data, view.rows, view.columns, view.stride}; }
+
 // Every row starts on a cache line and spans whole panels, so kernels need no loop for a remainder.
 // The padding always holds initialised numbers, but not always zeros.
 template <typename T>

@@ -28,9 +28,12 @@ Scores sum_of(std::span<const Scores> table, const Features& features, bool may_
 
 }  // namespace
 
-void score_places(std::span<const Scores> table, const Context& context, std::span<Scores> scores) {
+void score_places(std::span<const Scores> table, const Context& context, std::span<const int> most,
+                  std::span<Scores> scores) {
   for (int place = 0; place < std::ssize(scores); ++place) {
-    scores[place] = sum_of(table, context.at(place), context.is_unspaced(place));
+    scores[place] = most[place] == kInside
+                        ? Scores{}
+                        : sum_of(table, context.at(place), context.is_unspaced(place));
   }
 }
 

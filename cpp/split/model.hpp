@@ -8,8 +8,10 @@
 
 namespace phylodep {
 
-// `table` has a power of two of rows.
-void score_places(std::span<const Scores> table, const Context& context, std::span<Scores> scores);
+// `table` has a power of two of rows. A place whose `most` is kInside needs no scores, and gets
+// zeros.
+void score_places(std::span<const Scores> table, const Context& context, std::span<const int> most,
+                  std::span<Scores> scores);
 
 // One step of training: a sentence, from its first character to its end.
 struct Step {

@@ -25,7 +25,7 @@ constexpr std::string_view kMarkKey = "Phylodep";
 // `# phylodep_checked = yes` is a person's word that the sentence is right as it stands.
 constexpr std::string_view kCheckedKey = "phylodep_checked";
 
-constexpr std::array kGuessable{kLemma, kTag, kFeatures, kHead, kRelation};
+inline constexpr std::array kGuessable{kLemma, kTag, kFeatures, kHead, kRelation};
 constexpr int kNotGuessed = -1;
 
 struct Mark {

@@ -17,6 +17,7 @@ _BiLstm: TypeAlias = Sequence[Sequence[_Floats]]
 MAX_WORDS: int
 NO_HEAD: int
 NO_LABEL: int
+SCREEN_MARGIN: float
 MARK_KEY: str
 CHECKED_KEY: str
 ARC_CONFIDENCE_KEY: str
@@ -69,6 +70,8 @@ class EdgeScorer:
         offsets: _Floats,
         label_weights: _Floats,
         label_bias: _Floats,
+        screen: _Floats | None = None,
+        *,
         precision: Precision = ...,
     ) -> None: ...
     def arc_scores(self, as_heads: _Floats, as_dependents: _Floats) -> _Floats: ...
@@ -80,7 +83,7 @@ class EdgeScorer:
         as_dependents: _Floats,
         heads: _Indices,
         labels: _Indices,
-    ) -> tuple[float, tuple[_Floats, ...]]: ...
+    ) -> tuple[float, list[_Floats]]: ...
 
 class InputLayer:
     @staticmethod
@@ -148,12 +151,29 @@ class CharacterKind:
     SPACE: int
     COUNT: int
 
+def best_bundles(
+    scores: _Floats, attributes: _Indices, fits: _Mask, tags: _Indices
+) -> tuple[list[list[int]], _Indices]: ...
+
+class LemmaChoices:
+    def __init__(
+        self,
+        beginnings: Sequence[tuple[str, str]],
+        ends: Sequence[tuple[str, str]],
+        cases: int,
+        known_lemmas: Sequence[str],
+    ) -> None: ...
+    def fitting(self, forms: Sequence[str]) -> tuple[_Indices, _Indices]: ...
+    def best(self, forms: Sequence[str], words: _Floats, vectors: _Floats) -> list[list[int]]: ...
+
 class Lexicon:
     def __init__(
         self, codes: _Indices, starts: _Indices, counts: _Indices, are_names: _Mask
     ) -> None: ...
 
-def boundary_scores(table: _Floats, text: _Characters, lexicon: Lexicon | None) -> _Floats: ...
+def boundary_scores(
+    table: _Floats, text: _Characters, lexicon: Lexicon | None, most: _Indices
+) -> _Floats: ...
 def best_boundaries(scores: _Floats, least: _Indices, most: _Indices) -> _Indices: ...
 def boundary_probabilities(scores: _Floats) -> _Floats: ...
 def trained_boundaries(

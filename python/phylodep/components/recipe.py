@@ -49,6 +49,7 @@ class Encoding(PlainData, frozen=True, kw_only=True):
     spelling_width: Size  # Of the character LSTM, in each direction.
     width: Size  # Of the sentence LSTMs, in each direction.
     layers: Annotated[int, Meta(ge=1, le=32)]
+    coupled: bool = False  # Each LSTM forgets as much as it admits, which saves a gate.
     more_inputs: tuple[Any, ...] = ()  # Any registered `Input`s, which stand after the usual three.
 
 

@@ -22,6 +22,7 @@ class EncoderPlan:
         layers: Of each stack. With none, every word is encoded on its own.
         width: Of the LSTMs, in each direction.
         is_shared: There is one stack for all the outputs, and not one for each.
+        coupled: The LSTMs have no forget gate of their own.
     """
 
     inputs: Sequence[Input]
@@ -29,6 +30,7 @@ class EncoderPlan:
     layers: int = 0
     width: int = 0
     is_shared: bool = True
+    coupled: bool = False
 
     @property
     def stacks(self) -> list[list[str]]:
@@ -47,7 +49,7 @@ class EncoderPlan:
         for stack in self.stacks:
             width = sum(one.output_width for one in self.inputs)
             for name in stack:
-                result |= bilstm_parameters(name, width, self.width)
+                result |= bilstm_parameters(name, width, self.width, coupled=self.coupled)
                 width = 2 * self.width
         for name, outputs in zip(self.projections, self.outputs.values(), strict=True):
             result[name] = Parameter((width, outputs), by_fan_in, is_sensitive=True)

@@ -110,13 +110,14 @@ class SequenceInput(IndexInput, frozen=True, kw_only=True):
 
     lstm_name: str
     lstm_width: Size  # In each direction.
+    coupled: bool = False  # The LSTM has no forget gate of its own.
 
     @property
     def output_width(self) -> int:
         return 2 * self.lstm_width
 
     def parameters(self, vocabulary: Vocabulary) -> Parameters:
-        lstm = bilstm_parameters(self.lstm_name, self.width, self.lstm_width)
+        lstm = bilstm_parameters(self.lstm_name, self.width, self.lstm_width, coupled=self.coupled)
         return {self.table_name: self.table(vocabulary), **lstm}
 
     def layer(self, weights: Weights, precision: _core.Precision) -> _core.InputLayer:

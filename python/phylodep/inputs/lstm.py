@@ -1,21 +1,27 @@
 """The weights of a bidirectional LSTM."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from phylodep.arrays import Floats, Weights
-from phylodep.store.parameters import Parameter, Parameters, Shape, by_fan_in
+from phylodep.store.parameters import Parameter, Parameters, by_fan_in
 
 DIRECTIONS = ("forward", "backward")
 LSTM_ARRAYS = ("input", "recurrent", "bias")
-GATES = 4  # Input, forget, output and candidate, one block of columns after another.
 
 
-def bilstm_parameters(name: str, inputs: int, width: int) -> Parameters:
+def bilstm_parameters(name: str, inputs: int, width: int, *, coupled: bool = False) -> Parameters:
+    """The columns are a block for each gate: input, forget, output and candidate.
+
+    A `coupled` LSTM forgets as much as it admits, and so has no block for that. It takes a quarter
+    less work, and is as accurate (Greff et al. 2017).
+    """
+    # Either way, a cell begins by keeping most of what it has.
+    biases = [-1.0, 0.0, 0.0] if coupled else [0.0, 1.0, 0.0, 0.0]
+    columns = len(biases) * width
     one_way = [
-        Parameter((inputs, GATES * width), by_fan_in),
-        Parameter((width, GATES * width), by_fan_in),
-        Parameter((GATES * width,), _with_forget_gate_open, is_sensitive=True),
+        Parameter((inputs, columns), by_fan_in),
+        Parameter((width, columns), by_fan_in),
+        Parameter((columns,), lambda random, shape: np.repeat(biases, width), is_sensitive=True),
     ]
     return {
         f"{name}.{direction}.{array}": parameter
@@ -27,7 +33,3 @@ def bilstm_parameters(name: str, inputs: int, width: int) -> Parameters:
 def bilstm_weights(name: str, weights: Weights) -> list[list[Floats]]:
     """In the order that the core takes them."""
     return [[weights[f"{name}.{way}.{array}"] for array in LSTM_ARRAYS] for way in DIRECTIONS]
-
-
-def _with_forget_gate_open(random: "np.random.Generator", shape: Shape) -> NDArray[np.float64]:
-    return np.repeat([0.0, 1.0, 0.0, 0.0], shape[0] // GATES)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from phylodep.arrays import Indices, indices, positions, starts_of
-from phylodep.inputs.lstm import DIRECTIONS, GATES, LSTM_ARRAYS
+from phylodep.inputs.lstm import DIRECTIONS, LSTM_ARRAYS
 from phylodep.networks import dy
 from phylodep.networks.parameters import GraphWeights
 
@@ -32,8 +32,9 @@ class Steps:
 class _Lstm:
     # Each gate has matrices of its own, as DyNet is slower at slicing than at smaller products.
     def __init__(self, weights: GraphWeights, name: str) -> None:
+        width, columns = weights.shape(f"{name}.recurrent")
         self._input, self._recurrent, self._bias = (
-            weights.blocks(f"{name}.{part}", GATES) for part in LSTM_ARRAYS
+            weights.blocks(f"{name}.{part}", columns // width) for part in LSTM_ARRAYS
         )
 
     def __call__(self, inputs: dy.Expression, sources: list[int], steps: Steps) -> dy.Expression:
@@ -56,9 +57,14 @@ class _Lstm:
                     dy.affine_transform([gate, weights, hidden])
                     for gate, weights in zip(gates, self._recurrent, strict=True)
                 ]
-            admit, forget, emit, candidate = gates
-            admitted = dy.cmult(dy.logistic(admit), dy.tanh(candidate))
-            cell = admitted + dy.cmult(dy.logistic(forget), cell) if states else admitted
+            admit, *forget, emit, candidate = gates
+            share, content = dy.logistic(admit), dy.tanh(candidate)
+            if not states:
+                cell = dy.cmult(share, content)
+            elif forget:
+                cell = dy.cmult(share, content) + dy.cmult(dy.logistic(forget[0]), cell)
+            else:
+                cell = cell + dy.cmult(share, content - cell)
             hidden = dy.cmult(dy.logistic(emit), dy.tanh(cell))
             states.append(hidden)
             running = end - start

@@ -37,6 +37,12 @@ class GraphWeights:
         self._initial = weights
         self._readers: dict[str, Callable[[], Floats]] = {}
 
+    def __contains__(self, name: str) -> bool:
+        return name in self._initial
+
+    def shape(self, name: str) -> tuple[int, ...]:
+        return self._initial[name].shape
+
     def blocks(self, name: str, count: int) -> list[dy.Parameters]:
         """A matrix or a vector, cut by its outputs into equal blocks."""
         parts = np.split(self._initial[name], count, axis=-1)
@@ -53,8 +59,10 @@ class GraphWeights:
         self._readers[name] = lambda: from_graph(table)
         return table
 
+    def current(self, name: str) -> Floats:
+        """An array that has been requested, as training has left it."""
+        return self._readers[name]().reshape(self.shape(name))
+
     def snapshot(self) -> Weights:
         dy.renew_cg()
-        return self._initial | {
-            name: read().reshape(self._initial[name].shape) for name, read in self._readers.items()
-        }
+        return self._initial | {name: self.current(name) for name in self._readers}

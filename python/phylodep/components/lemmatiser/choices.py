@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from phylodep.arrays import Indices, indices
-from phylodep.components.lemmatiser.edits import Case, Edit, EditIndex
+from phylodep import _core
+from phylodep.arrays import Floats, indices
+from phylodep.components.lemmatiser.edits import NO_EDIT, Case, Edit, applied
 from phylodep.components.lemmatiser.table import LemmaTable
 from phylodep.inputs.evidence import Lists
 from phylodep.writing.plain import lowered
@@ -23,12 +24,13 @@ class Choices:
     """
 
     def __init__(self, table: LemmaTable, bits: int) -> None:
-        self._beginnings = EditIndex(table.beginnings, at_end=False)
-        self._ends = EditIndex(table.ends, at_end=True)
-        cases = [(case.name, "") for case in Case]
-        groups = [self._beginnings.edits, self._ends.edits, cases]
+        beginnings, ends = (
+            list(dict.fromkeys([NO_EDIT, *edits])) for edits in (table.beginnings, table.ends)
+        )
+        groups = [beginnings, ends, [(case.name, "") for case in Case]]
         self.edits: list[Edit] = [edit for group in groups for edit in group]
-        self.first_end, self.first_case = len(groups[0]), len(groups[0]) + len(groups[1])
+        self._first_case = len(beginnings) + len(ends)
+        self._index = _core.LemmaChoices(beginnings, ends, len(Case), table.lemmas)
         names = (
             name
             for group, edits in enumerate(groups)
@@ -37,12 +39,15 @@ class Choices:
         )
         self.rows = indices([zlib.crc32(name.encode()) % 2**bits for name in names]).reshape(-1, 3)
 
-    def fitting(self, forms: Sequence[str], of_word: Indices) -> Lists:
-        """For each of some words in turn, three lists: of beginnings, of ends and of cases."""
-        cases, lists = list(range(self.first_case, len(self.edits))), []
-        for form in map(lowered, forms):
-            ends = [self.first_end + number for number in self._ends.fitting(form)]
-            lists += [self._beginnings.fitting(form), ends, cases]
-        return Lists.of(
-            indices((GROUPS * of_word[:, np.newaxis] + np.arange(GROUPS)).ravel()), lists
-        )
+    def fitting(self, forms: Sequence[str]) -> Lists:
+        """For each form in turn, three lists: of beginnings, of ends and of cases."""
+        starts, items = self._index.fitting(list(map(lowered, forms)))
+        return Lists(indices(np.arange(len(starts) - 1)), starts, items)
+
+    def lemmas(self, forms: Sequence[str], words: Floats, vectors: Floats) -> list[str]:
+        """Of some words, from a row of `words` for each, and one of `vectors` for each choice."""
+        best = self._index.best(list(map(lowered, forms)), words, vectors)
+        return [
+            applied(form, self.edits[beginning], self.edits[end], case - self._first_case)
+            for form, (beginning, end, case) in zip(forms, best, strict=True)
+        ]

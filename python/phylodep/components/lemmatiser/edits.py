@@ -4,7 +4,6 @@ The edits work in lower case. `Ungeheuern` needs nothing at the beginning, ("n",
 a capital; Welsh `gathod` needs ("g", "c"), ("od", "") and lower case.
 """
 
-from collections.abc import Sequence
 from enum import IntEnum
 
 from phylodep.writing.plain import lowered
@@ -48,24 +47,3 @@ def applied(form: str, beginning: Edit, end: Edit, case: int) -> str:
     if case == Case.AS_WRITTEN:
         return lemma
     return lowered(lemma) if case == Case.LOWER else lemma.capitalize()
-
-
-class EditIndex:
-    """Finds the edits of one side that fit a form. Number 0 is no edit, which always does."""
-
-    def __init__(self, edits: Sequence[Edit], *, at_end: bool) -> None:
-        self.edits, self._at_end = list(dict.fromkeys([NO_EDIT, *edits])), at_end
-        self._by_removed: dict[str, list[int]] = {}
-        for number, (removed, _) in enumerate(self.edits):
-            self._by_removed.setdefault(removed, []).append(number)
-        self._lengths = sorted({len(removed) for removed in self._by_removed} - {0})
-
-    def fitting(self, lowered_form: str) -> list[int]:
-        numbers = list(self._by_removed[""])
-        for length in self._lengths:
-            if length >= len(lowered_form):
-                break
-            numbers += self._by_removed.get(
-                lowered_form[-length:] if self._at_end else lowered_form[:length], ()
-            )
-        return numbers

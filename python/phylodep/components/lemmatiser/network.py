@@ -23,7 +23,7 @@ def train(
 ) -> Weights | None:
     choices, gold = Choices(part.table, recipe.edit_bits), lesson.train
     triples, of_word = triples_of(gold)
-    fitting = choices.fitting([form for form, _, _ in triples], indices(np.arange(len(triples))))
+    fitting = choices.fitting([form for form, _, _ in triples])
     is_right, can_teach = _right_choices(choices, triples, fitting)
     evidence = plan.reader(part.vocabulary)(gold, lesson.chance()).evidence
     # The table serves common forms, so the network should learn mostly from rare ones.

@@ -47,8 +47,10 @@ def key_of(tag: str, form: str) -> str:
 def spellings_of(document: Document) -> Column:
     """What the edits start from: the forms as the networks see them, but for marks and names."""
     seen, written = document.seen_forms, document.column(FORM)
-    is_mark = ~seen.where(lambda form: form.isalnum() or any(map(str.isalnum, form)))
-    spellings = seen.with_values(Column(written.composed_values(), written.indices), is_mark)
+    spellings = seen
+    if seen.values != written.values:
+        is_mark = ~seen.where(lambda form: form.isalnum() or any(map(str.isalnum, form)))
+        spellings = seen.with_values(Column(written.composed_values(), written.indices), is_mark)
     if (is_name := document.in_capitals & document.column(UPOS).where("PROPN".__eq__)).any():
         return spellings.with_values(seen.renamed(str.title), is_name)
     return spellings

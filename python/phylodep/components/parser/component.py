@@ -55,6 +55,7 @@ class Parser(Component[ParserRecipe]):
             Spelling(
                 width=network.character_size,
                 lstm_width=network.spelling_width,
+                coupled=network.coupled,
                 hidden=noise.forms,
                 all_hidden=noise.all_forms,
             ),
@@ -65,7 +66,9 @@ class Parser(Component[ParserRecipe]):
     def encoder(self) -> EncoderPlan:
         network = self.recipe.network
         outputs = dict.fromkeys(["head", "dependent"], network.scorer_width)
-        return EncoderPlan(self.inputs, outputs, network.layers, network.width, network.shared)
+        return EncoderPlan(
+            self.inputs, outputs, network.layers, network.width, network.shared, network.coupled
+        )
 
     def symbols(self, documents: Sequence[Document]) -> Vocabulary:
         return super().symbols(documents) | relations_in(documents)
@@ -79,7 +82,9 @@ class Parser(Component[ParserRecipe]):
             Parameter((width, labels), by_fan_in),
             Parameter((labels,)),
         ]
-        own = dict(zip(SCORER_ARRAYS, scorer, strict=True))
+        if network.screened:
+            scorer.append(Parameter((width,), by_fan_in))
+        own = dict(zip(SCORER_ARRAYS, scorer, strict=False))
         # Each row ends with its bias.
         own["subtypes"] = Parameter((len(relations.names), width + 1), symbols=relations.names)
         sensitive = {name: one._replace(is_sensitive=True) for name, one in own.items()}

@@ -8,7 +8,7 @@ from phylodep import _core
 from phylodep.arrays import Indices, Weights, positions
 from phylodep.components.component import Part
 from phylodep.components.lesson import Lesson
-from phylodep.components.parser.predictor import SCORER_ARRAYS
+from phylodep.components.parser.predictor import SCORER_ARRAYS, scorer_of
 from phylodep.components.parser.recipe import ParserRecipe
 from phylodep.components.parser.relations import Relations
 from phylodep.inputs.encoder import EncoderPlan
@@ -57,7 +57,8 @@ class ParserNetwork:
         choices: tuple[Indices, Indices],
     ) -> None:
         self.encoder = Encoder(weights, plan, recipe.noise.units)
-        self._scorer = [weights.dense(name) for name in SCORER_ARRAYS]
+        self._scorer = {name: weights.dense(name) for name in SCORER_ARRAYS if name in weights}
+        self._weights = weights
         self._loss = _core.Loss[recipe.loss]
         self._reach = recipe.network.reach
         self._choices, self._choice_labels = choices
@@ -66,8 +67,8 @@ class ParserNetwork:
     def backward(self, batch: Batch) -> float:
         """Adds the gradient of the batch's loss to the weights', and returns the loss."""
         as_heads, as_dependents = self.encoder(batch.words)
-        root, offsets, labels, bias = map(from_graph, self._scorer)
-        loss, gradients = _core.EdgeScorer(root[0], offsets, labels, bias[0]).loss(
+        scorer = scorer_of({name: self._weights.current(name) for name in self._scorer})
+        loss, gradients = scorer.loss(
             self._loss,
             batch.words.starts,
             from_graph(as_heads),
@@ -75,7 +76,7 @@ class ParserNetwork:
             batch.heads,
             batch.labels,
         )
-        inputs = [as_heads, as_dependents, *self._scorer]
+        inputs = [as_heads, as_dependents, *self._scorer.values()]
         terms = [with_gradient(*pair) for pair in zip(inputs, gradients, strict=True)]
         if (subtype_loss := self._subtype_loss(batch, as_heads, as_dependents)) is not None:
             terms.append(subtype_loss)
@@ -95,7 +96,7 @@ class ParserNetwork:
         hidden = dy.rectify(
             dy.pick_batch_elems(as_heads, (words + distances).tolist())
             + dy.pick_batch_elems(as_dependents, words.tolist())
-            + dy.pick_batch(self._scorer[1], offset_rows.tolist(), 1)
+            + dy.pick_batch(self._scorer["scorer.offsets"], offset_rows.tolist(), 1)
         )
         rows = dy.lookup_batch(self._subtypes, self._choices.tolist())
         weights = dy.transpose(dy.reshape(rows, (*rows.dim()[0], len(self._choices)), 1))

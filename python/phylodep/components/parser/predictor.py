@@ -17,7 +17,8 @@ from phylodep.documents.symbols import CONFIDENCE, DEPREL, FEATS, UPOS
 from phylodep.inputs.encoder import EncoderPlan
 
 PROBABILITY = "probability"  # Names the network's own for each word's arc, which runs high.
-SCORER_ARRAYS = ("scorer.root", "scorer.offsets", "scorer.labels", "scorer.bias")
+# In the order that `EdgeScorer` takes them. Only a screened scorer has the last.
+SCORER_ARRAYS = ("scorer.root", "scorer.offsets", "scorer.labels", "scorer.bias", "scorer.screen")
 
 
 class ParserPredictor:
@@ -29,7 +30,6 @@ class ParserPredictor:
         self._calibration, self._trained_words = recipe.calibration, part.words
         self._read, self._relations = encoder.reader(part.vocabulary), Relations(part.vocabulary)
         weights = evened(part.weights) if precision == _core.Precision.int8 else part.weights
-        root, offsets, labels, bias = (weights[name] for name in SCORER_ARRAYS)
         # Subtypes are one language's own, so a relative gets plain labels.
         own_relations = set() if part.is_borrowed else set(part.table.relations)
         copulas = None if part.is_borrowed else part.table.copulas
@@ -37,7 +37,7 @@ class ParserPredictor:
         self._rules = Rules(self._relations, copulas, is_strict=is_strict)
         self._engine = _core.Parser(
             encoder.load(weights, precision),
-            _core.EdgeScorer(root, offsets, labels, bias, precision),
+            scorer_of(weights, precision),
             _core.Decoder[recipe.network.decoder],
             weights["subtypes"],
             *self._relations.subtype_choices(own_relations),
@@ -75,6 +75,14 @@ class ParserPredictor:
         return parsed.with_vectors({PROBABILITY: probabilities, CONFIDENCE: chances})
 
 
+def scorer_of(
+    weights: Weights, precision: _core.Precision = _core.Precision.float32
+) -> _core.EdgeScorer:
+    *arrays, screen = SCORER_ARRAYS
+    root, offsets, labels, bias = (weights[name] for name in arrays)
+    return _core.EdgeScorer(root, offsets, labels, bias, weights.get(screen), precision=precision)
+
+
 def evened(weights: Weights) -> Weights:
     """The same function, with label weights of one size for all of the scorer's hidden units.
 
@@ -83,7 +91,9 @@ def evened(weights: Weights) -> Weights:
     """
     sizes = np.sqrt(np.square(weights["scorer.labels"]).mean(axis=1)) + np.float32(1e-6)
     inputs = "projection.head", "projection.dependent", "scorer.root", "scorer.offsets"
-    return (weights | {name: weights[name] * sizes for name in inputs}) | {
-        "scorer.labels": weights["scorer.labels"] / sizes[:, np.newaxis],
-        "subtypes": weights["subtypes"] / np.append(sizes, np.float32(1)),
+    factors = dict.fromkeys(inputs, sizes) | {
+        "scorer.labels": 1 / sizes[:, np.newaxis],
+        "scorer.screen": 1 / sizes,
+        "subtypes": 1 / np.append(sizes, np.float32(1)),
     }
+    return {name: one * factors[name] if name in factors else one for name, one in weights.items()}

@@ -13,6 +13,7 @@ class Network(Encoding, frozen=True, kw_only=True):
     shared: bool  # One stack of LSTMs, or one for heads and one for dependents.
     scorer_width: Size
     reach: Annotated[int, Meta(ge=0, le=4096)]  # The longest distance that the scorer tells apart.
+    screened: bool = False  # A rough score picks the few heads whose labels are worth scoring.
     decoder: Literal["eisner", "spanning_tree"]
 
 
@@ -30,10 +31,12 @@ DEFAULT_PARSER = ParserRecipe(
         tag_size=32,
         feature_size=64,
         character_size=32,
-        spelling_width=48,
-        width=128,
+        spelling_width=32,
+        width=96,
         layers=2,
+        coupled=True,
         shared=True,
+        screened=True,
         scorer_width=128,
         reach=8,
         decoder="spanning_tree",

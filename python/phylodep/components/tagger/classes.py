@@ -6,8 +6,9 @@ from collections.abc import Collection
 import numpy as np
 from numpy.typing import NDArray
 
-from phylodep.arrays import Floats, Weights, indices
-from phylodep.documents.column import Column
+from phylodep import _core
+from phylodep.arrays import Floats, Indices, Mask, Weights, indices
+from phylodep.documents.column import BLANK, Column
 from phylodep.documents.symbols import attribute_of, features_of
 from phylodep.store.parameters import Vocabulary
 
@@ -30,6 +31,7 @@ class Classes:
         groups = itertools.groupby(self.features, attribute_of)
         self._sizes = [len(self.tags), *(len(list(values)) for _, values in groups)]
         self._starts = np.cumulative_sum(indices(self._sizes[:-1]), include_initial=True)
+        self._attributes = indices(np.arange(len(self._sizes) - 1).repeat(self._sizes[1:]))
 
     def narrowed(self, weights: Weights) -> Weights:
         """With the outputs of these classes alone."""
@@ -59,21 +61,8 @@ class Classes:
         totals = np.add.reduceat(powers, self._starts, axis=1) + np.exp(-tops)
         return np.asarray(powers / np.repeat(totals, self._sizes, axis=1), dtype=np.float32)
 
-    def best_features(self, scores: Floats, allowed: NDArray[np.bool_] | None) -> Column:
-        """Each word's bundle. Both arrays are indexed [word, feature]."""
-        # Few features score above zero, so only those are sorted to find the best of each group.
-        words, columns = np.nonzero(scores > 0 if allowed is None else (scores > 0) & allowed)
-        groups = np.searchsorted(self._starts, columns + len(self.tags), side="right")
-        order = np.lexsort((-scores[words, columns], groups, words))
-        _, firsts = np.unique((words * (len(self._sizes) + 1) + groups)[order], return_index=True)
-        taken = np.zeros((len(scores), len(self.features) + 1), dtype=np.bool_)
-        taken[words[order[firsts]], columns[order[firsts]]] = True
-        return self._bundles(taken)
-
-    def _bundles(self, taken: NDArray[np.bool_]) -> Column:
-        packed = np.packbits(taken, axis=1)
-        keys = packed.view(f"V{packed.shape[1]}").ravel()
-        _, firsts, numbers = np.unique(keys, return_index=True, return_inverse=True)
-        names = (itertools.compress(self.features, row) for row in taken[firsts].tolist())
-        bundles = ["|".join(sorted(features, key=str.lower)) or "_" for features in names]
-        return Column(bundles, indices(numbers))
+    def best_features(self, scores: Floats, fits: Mask, tags: Indices) -> Column:
+        """Each word's bundle, from its scores for all the classes. `fits` is by tag and feature."""
+        bundles, of_word = _core.best_bundles(scores, self._attributes, fits, tags)
+        names = (sorted((self.features[one] for one in taken), key=str.lower) for taken in bundles)
+        return Column(["|".join(features) or BLANK for features in names], of_word)

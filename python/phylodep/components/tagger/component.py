@@ -41,7 +41,13 @@ class Tagger(Component[TaggerRecipe]):
     name = "tagger"
     default_recipe = TaggerRecipe(
         network=Encoding(
-            tag_size=16, feature_size=32, character_size=32, spelling_width=64, width=96, layers=1
+            tag_size=16,
+            feature_size=32,
+            character_size=32,
+            spelling_width=64,
+            width=96,
+            layers=1,
+            coupled=True,
         ),
         affix_bits=14,
         noise=Noise(units=0.25, forms=0.05, all_forms=0.02, bundles=0.3),
@@ -80,6 +86,7 @@ class Tagger(Component[TaggerRecipe]):
             Spelling(
                 width=network.character_size,
                 lstm_width=network.spelling_width,
+                coupled=network.coupled,
                 hidden=noise.forms,
                 all_hidden=noise.all_forms,
             ),
@@ -88,8 +95,9 @@ class Tagger(Component[TaggerRecipe]):
 
     def encoder(self, vocabulary: Vocabulary) -> EncoderPlan:
         outputs = {"classes": len(vocabulary["tags"]) + len(vocabulary["features"])}
+        network = self.recipe.network
         return EncoderPlan(
-            self.inputs, outputs, self.recipe.network.layers, self.recipe.network.width
+            self.inputs, outputs, network.layers, network.width, coupled=network.coupled
         )
 
     def vector_width(self, name: str) -> int:

@@ -49,14 +49,14 @@ class TaggerPredictor:
         if request.is_constrained:
             self._doubt_new_auxiliaries(document, tag_scores)
         numbers = indices(tag_scores.argmax(axis=1))
-        tags, allowed = Column(self._tags, numbers), None
+        tags, fits = Column(self._tags, numbers), np.ones_like(self._fits)
         if self._is_ud and (is_symbol := _symbols(document.column(FORM), tags)) is not None:
             tags = tags.with_values(Column(["SYM"], np.zeros_like(numbers)), is_symbol)
             feature_scores[is_symbol] = 0
         if request.is_constrained:
             given = document.column(UPOS).map(lambda tag: self._numbers.get(tag.upper(), UNKNOWN))
-            allowed = self._fits[np.where(request.wanted.get(UPOS, True), numbers, given)]
-        bundles = self._classes.best_features(feature_scores, allowed)
+            fits, numbers = self._fits, np.where(request.wanted.get(UPOS, True), numbers, given)
+        bundles = self._classes.best_features(scores, fits, numbers)
         tagged = document.with_columns({UPOS: tags, FEATS: bundles})
         return tagged.with_vectors({STATES: states[0]}) if wants_states else tagged
 

@@ -40,18 +40,20 @@ class BoundaryFinder:
             Abbreviations(own.lexicon, own.abbreviations),
             own.letters,
         )
+        self._splits_letters = table.splits_letters and not is_borrowed
         self._most_in_word = INSIDE if is_borrowed else WORD
 
     def __call__(self, whole: Passage, named_letters: str = "") -> Indices:
         """`named_letters` are marks that are letters of the language wherever they touch one."""
         prose = Prose(whole)
         passage = prose.passage
-        scores = _core.boundary_scores(self._weights, passage.for_model(), self._lexicon)
-        scores[(passage.gaps != NONE) | self._is_borrowed, WORD] = -np.inf
         letters = self.scripts.letters_of(passage)
-        doubt_bare_ends(passage, letters, scores)
         stops, inner_stops = self._abbreviations.stops(passage)
         limits = self._limits(passage, letters, inner_stops, named_letters)
+        seen = passage.for_model()
+        scores = _core.boundary_scores(self._weights, seen, self._lexicon, limits.most)
+        scores[(passage.gaps != NONE) | self._is_borrowed, WORD] = -np.inf
+        doubt_bare_ends(passage, letters, scores)
         found = _core.best_boundaries(scores, limits.least, limits.most)
 
         settle_stops(passage, found, stops)
@@ -67,8 +69,10 @@ class BoundaryFinder:
         limits = rules.Limits(len(passage))
         if np.count_nonzero(letters.is_foreign):
             rules.limit_foreign(passage, letters, limits, knows_words=self._knows_only_words)
-        if self._is_borrowed:
-            rules.limit_borrowed(passage, letters, limits)
+        if not self._splits_letters:
+            limits.at_most(INSIDE, rules.between_letters(passage, letters.kinds))
+        if self._is_borrowed:  # A relative's model never joins across a space.
+            limits.at_least(TOKEN, passage.gaps != NONE)
         rules.limit_marks(passage, letters, limits)
         rules.limit_sentences(passage, letters, limits)
         rules.limit_numbers_and_handles(passage, limits)

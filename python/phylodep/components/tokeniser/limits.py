@@ -75,11 +75,11 @@ def limit_foreign(passage: Passage, letters: Letters, limits: Limits, *, knows_w
     limits.at_least(SENTENCE, is_spaced & is_stop & opens_sentence)
 
 
-def limit_borrowed(passage: Passage, letters: Letters, limits: Limits) -> None:
-    """A relative's model never splits a run of spaced letters, and never joins across a space."""
-    is_spaced, is_letter = passage.gaps != NONE, letters.kinds < CharacterKind.UNSPACED
-    limits.at_most(INSIDE, is_letter & following(is_letter) & ~is_spaced)
-    limits.at_least(TOKEN, is_spaced)
+def between_letters(passage: Passage, kinds: Indices) -> Mask:
+    """The places inside a run of letters of a script that has spaces."""
+    is_letter = kinds < CharacterKind.UNSPACED
+    is_joined: Mask = passage.gaps == NONE
+    return is_letter & following(is_letter) & is_joined
 
 
 def limit_marks(passage: Passage, letters: Letters, limits: Limits) -> None:

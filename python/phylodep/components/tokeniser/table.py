@@ -13,6 +13,7 @@ from phylodep._core import INSIDE, LONGEST_ENTRY, SENTENCE, TOKEN, CharacterKind
 from phylodep.arrays import Indices, Mask, following, indices, preceding, starts_of
 from phylodep.components.tokeniser.abbreviations import words_before_stops
 from phylodep.components.tokeniser.examples import example_of
+from phylodep.components.tokeniser.limits import Scripts, between_letters
 from phylodep.components.tokeniser.multiwords import Multiwords, learn_multiwords, merged_multiwords
 from phylodep.components.tokeniser.passage import NONE, Passage
 from phylodep.documents.document import Document
@@ -28,22 +29,25 @@ _MOST_WORDS = 20_000
 _NAME_RATIO = 3  # A word is a name if fewer than one in so many of its uses are in lower case.
 # A mark counts as a letter if no more of its uses than this are at the edge of a token.
 _MOST_EXCEPTIONS = 0.02
+_SLIPS = 0.0002  # The share of words that may lack their space by a writer's mistake.
 
 
 class TokeniserTable(Multiwords, frozen=True, kw_only=True):
-    """A family has nothing but its scripts.
+    """A family has nothing but its scripts, and `splits_letters`.
 
     Attributes:
         scripts: Which it has learned to split.
         lexicon: How often each word occurs. A name has its capital.
         abbreviations: In lower case, the words whose full stop seldom ends a sentence.
         letters: The marks that are a part of a word at its start, inside it, and at its end.
+        splits_letters: A word may end inside a run of letters. If not, most places need no scores.
     """
 
     scripts: list[str]
     lexicon: dict[_Text, _Count] = field(default_factory=dict)
     abbreviations: list[str] = field(default_factory=list)
     letters: tuple[str, str, str] = ("", "", "")
+    splits_letters: bool = True
 
     def loaded_lexicon(self) -> _core.Lexicon:
         words = list(self.lexicon)
@@ -60,6 +64,7 @@ def counted(document: Document) -> TokeniserTable:
         lexicon=_lexicon(passage, gold),
         abbreviations=_abbreviations(passage, gold),
         letters=_letters(passage, gold),
+        splits_letters=_splits_letters(passage, gold),
         **asdict(learn_multiwords(tokens)),
     )
 
@@ -75,6 +80,7 @@ def merged_tables(tables: Sequence[TokeniserTable], *, is_language: bool) -> Tok
         lexicon=_in_usual_case(counts),
         abbreviations=sorted({word for table in own for word in table.abbreviations}),
         letters=(first, inner, last),
+        splits_letters=any(table.splits_letters for table in tables),
         **asdict(merged_multiwords(own)),
     )
 
@@ -92,6 +98,12 @@ def scripts_taught_by(document: Document) -> list[str]:
         if count >= _LEAST_SHARE_OF_LETTERS * letters.total()
         and joined > (0.5 if script in UNSPACED_SCRIPTS else 0)
     )
+
+
+def _splits_letters(passage: Passage, gold: Indices) -> bool:
+    kinds = Scripts(()).letters_of(passage).kinds
+    splits = np.count_nonzero(gold[between_letters(passage, kinds)] != INSIDE)
+    return bool(splits > _SLIPS * np.count_nonzero(gold != INSIDE))
 
 
 def _lexicon(passage: Passage, gold: Indices) -> dict[str, int]:
