@@ -18,7 +18,7 @@ class ModelError(PhylodepError):
 
 
 class TrainingError(PhylodepError):
-    """A run that lost its workers. It can be resumed."""
+    """A run that lost its workers and can be resumed, or a machine that cannot train."""
 
 
 class DownloadError(PhylodepError):

@@ -3,6 +3,7 @@
 import argparse
 import atexit
 import gc
+import io
 import logging
 import os
 import signal
@@ -18,6 +19,7 @@ from phylodep.report.table import printable
 _COMMANDS = "demo parse show adapt suggest download train evaluate report pack select place"
 _FAILED = 1
 _SIGNALLED = 128
+_BROKEN_PIPE = 141  # As after SIGPIPE, which Windows lacks.
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
@@ -41,6 +43,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # Looking for garbage among the modules, at start and exit, would take a tenth of a short run.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)
+    if sys.platform == "win32":  # A pipe there gets a code page that lacks most scripts.
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="utf-8", errors=stream.errors)
     words = sys.argv[1:] if arguments is None else arguments
     options = argument_parser(*words[:1]).parse_args(words)
     # Nothing here gains from numpy's threads, which would spin on a core while idle.
@@ -57,7 +63,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _fail("interrupted", _SIGNALLED + signal.SIGINT)
     except BrokenPipeError:
         _drop_output()
-        return _SIGNALLED + signal.SIGPIPE
+        return _BROKEN_PIPE
     except PhylodepError as error:
         return _fail(str(error))
     except OSError as error:

@@ -41,7 +41,9 @@ def run_isolated(run: str, task: Callable[[], Result]) -> Result:
                 stdout=subprocess.PIPE,
                 stderr=messages,
                 env=environment,
-                start_new_session=True,  # Ctrl-C is for the parent to handle.
+                # Ctrl-C is for the parent to handle. Windows has its own way to say so.
+                start_new_session=True,
+                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
             )
             _running[process] = run
         try:
@@ -76,8 +78,8 @@ def _exchange(process: subprocess.Popen[bytes], request: bytes) -> bytes:
         return process.stdout.read()
 
 
-def _exit_with_parent() -> None:
-    os.read(sys.stdin.fileno(), 1)
+def _exit_with_parent(pipe: int) -> None:
+    os.read(pipe, 1)
     os._exit(1)
 
 
@@ -85,7 +87,10 @@ def _serve() -> None:
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     task = pickle.load(sys.stdin.buffer)
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    # On Windows, loading a library hangs while another thread waits on standard input.
+    pipe = os.dup(sys.stdin.fileno())
+    os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())
+    threading.Thread(target=_exit_with_parent, args=[pipe], daemon=True).start()
     pickle.dump(task(), answers)
     answers.flush()
     os._exit(0)

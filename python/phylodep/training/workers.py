@@ -1,12 +1,15 @@
 """The places where tasks can run, each behind the `concurrent.futures` interface."""
 
+import importlib.util
 import os
+import sysconfig
 import uuid
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 
+from phylodep import _core
 from phylodep.errors import InputError, TrainingError
 from phylodep.training.isolation import abandon, run_isolated
 from phylodep.training.walk import Outcome, Task
@@ -30,6 +33,17 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def check_dynet() -> None:
+    """Refuses to train where DyNet is missing, or where importing it would crash."""
+    if importlib.util.find_spec("dynet") is None:
+        cause = "is not installed. Its package, dynet38, has builds for Python 3.11 to 3.14"
+    elif sysconfig.get_platform() == "linux-x86_64" and "avx2" not in _core.instruction_sets():
+        cause = "needs a processor with AVX2, and this one has none"
+    else:
+        return
+    raise TrainingError(f"training needs DyNet, which {cause}. Parsing works without it.")
+
+
 @contextmanager
 def open_workers(
     jobs: int | None, scheduler: str | None, executor: Executor | None
@@ -50,6 +64,7 @@ def open_workers(
         elif executor is not None:
             workers = Workers(executor, lambda: jobs or _MANY, run)
         else:
+            check_dynet()
             count = jobs or usable_cores()
             # The threads only wait, each for the process of its task.
             workers = Workers(stack.enter_context(ThreadPoolExecutor(count)), lambda: count, run)
