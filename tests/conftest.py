@@ -10,18 +10,21 @@ from phylodep.cli import main
 from support import (
     invented_treebank,
     lemmatised,
+    small_large_recipe,
     small_recipe,
     small_recipe_for_text,
     write,
     written_treebank,
 )
+from tiny_encoder import save_encoder
 
 
 @pytest.fixture(scope="session", autouse=True)
-def _own_state_folder(tmp_path_factory):
-    """Keeps the record of outputs out of the user's home."""
+def _own_folders(tmp_path_factory):
+    """Keeps the record of outputs and the cache out of the user's home."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
         yield
 
 
@@ -99,6 +102,18 @@ def lemma_model(lemma_release, tmp_path_factory):
     return phylodep.train(
         lemma_release, tmp_path_factory.mktemp("model"), recipe=small_recipe_for_text()
     )
+
+
+@pytest.fixture(scope="session")
+def encoder(tmp_path_factory):
+    save_encoder(folder := tmp_path_factory.mktemp("encoder"))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def large_model(written_release, encoder, tmp_path_factory):
+    out = tmp_path_factory.mktemp("large_model")
+    return phylodep.train(written_release, out, recipe=small_large_recipe(), encoder=encoder)
 
 
 @pytest.fixture

@@ -55,6 +55,14 @@ def small_recipe_for_text():
     return small_recipe(tagger=tagger, tokeniser=replace(default.tokeniser, bits=14, budget=budget))
 
 
+def small_large_recipe():
+    recipe = small_recipe_for_text()
+    budget = replace(recipe.budget, from_scratch=160)
+    return replace(
+        recipe, budget=budget, noise=replace(recipe.noise, untagged=0.5, all_encoded=0.1)
+    )
+
+
 def random_part(component, document, deviation=None):
     """With the symbols and the table of a document, and weights that were never trained."""
     vocabulary, numbers = component.symbols([document]), np.random.default_rng(0)

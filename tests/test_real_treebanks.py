@@ -13,7 +13,7 @@ from phylodep.runtime.stored import StoredModel
 from phylodep.store.folder import ModelFolder
 from phylodep.training.data import read_training_sets
 from phylodep.training.plan import Plan
-from phylodep.training.recipes import components_of
+from phylodep.training.recipes import RECIPES
 from phylodep.treebanks.annotation import read_annotation
 from phylodep.treebanks.discovery import find_treebanks
 from support import edit_column, running_text, validator_errors, without_arcs, write
@@ -71,7 +71,9 @@ def test_scores_and_reading_agree_with_other_tools(treebank, slavic, ud, tmp_pat
 
 def test_unseen_languages_get_the_ancestors_of_the_papers_table_2(ud):
     sets = read_training_sets(find_treebanks(ud), STRICT)
-    manifest = Plan(sets, family_tree(), {"parser": components_of("paper")["parser"]}, 0).manifest
+    manifest = Plan(
+        sets, family_tree(), {"parser": RECIPES["paper"].components()["parser"]}, 0
+    ).manifest
     for node in manifest.nodes.values():
         node.parts["parser"].finished = True
     expected = dict.fromkeys(["pcm", "th", "wbp", "yo"], "World") | {

@@ -10,7 +10,7 @@ _Floats: TypeAlias = NDArray[np.float32]
 _Mask: TypeAlias = NDArray[np.bool_]
 _Reals: TypeAlias = NDArray[np.floating[Any]]
 _Column: TypeAlias = tuple[list[str], _Indices]
-_Words: TypeAlias = tuple[_Indices, Sequence[Sequence[_Indices | _Floats]]]
+_Words: TypeAlias = tuple[_Indices, Sequence[Sequence[NDArray[Any]]]]
 _Characters: TypeAlias = tuple[_Indices, _Indices, _Indices]
 _BiLstm: TypeAlias = Sequence[Sequence[_Floats]]
 

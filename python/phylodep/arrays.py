@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 Indices = NDArray[np.int32]
 Floats = NDArray[np.float32]
+Bytes = NDArray[np.int8]
 Mask = NDArray[np.bool_]
 Weights = dict[str, Floats]
 

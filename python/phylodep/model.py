@@ -2,8 +2,10 @@
 
 from pathlib import Path
 
+from phylodep.errors import ModelError
 from phylodep.files import StrPath
 from phylodep.runtime.analyser import CACHE_MEGABYTES, Analyser
+from phylodep.store.folder import BUNDLED_LARGE
 from phylodep.tools import doubts, evaluation, placing, reporting, suggestions
 
 
@@ -27,6 +29,7 @@ class Model(Analyser):
 def load(
     path: StrPath | None = None,
     *,
+    large: bool = False,
     precision: str | None = None,
     cache_megabytes: float = CACHE_MEGABYTES,
 ) -> Model:
@@ -34,10 +37,21 @@ def load(
 
     Args:
         path: Its folder. By default, the bundled model.
+        large: The model reads a pretrained encoder, which is downloaded if it is not here yet.
+            With no `path`, this is the bundled large model.
         precision: Of the matrix products, "float32" or "int8". By default, the faster.
         cache_megabytes: The most that loaded languages may take. Those used last are kept.
 
     >>> print(load().parse("Hello", lang="en"))  # doctest: +ELLIPSIS
     # newpar...
     """
-    return Model(path, precision, cache_megabytes)
+    if large and path is None and not BUNDLED_LARGE.exists():
+        raise ModelError("no large model is bundled: train one with --encoder, and name its folder")
+    model = Model(BUNDLED_LARGE if large and path is None else path, precision, cache_megabytes)
+    if large:
+        if (pin := model.stored.pin) is None:
+            raise ModelError(f"{model.path} is not a large model: it was trained with no encoder")
+        from phylodep.pretrained.supply import fetch  # A small model never needs it.
+
+        fetch(pin, may_download=True)
+    return model

@@ -3,19 +3,20 @@
 from argparse import ArgumentParser, Namespace
 
 import phylodep
-from phylodep.cli.options import add_model, add_training, keywords
+from phylodep.cli.options import add_model, add_teaching, add_training, keywords
 from phylodep.cli.progress import progress_display
 from phylodep.report.table import Table
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("files", nargs="+", metavar="FILE", help="CoNLL-U, which may be partly annotated")
+    add("files", nargs="*", metavar="FILE", help="CoNLL-U, which may be partly annotated")
     add("--lang", required=True, metavar="CODE", help="a language or, with --under, any name")
     add("--out", required=True, metavar="MODEL", help="the new model's folder")
     add_model(parser)
     add("--under", metavar="NODE", help="a relative or a family to start from")
     add("--scheme", default="ud", metavar="NAME", help="the files' own, such as sud; default: ud")
+    add_teaching(parser, "running text in the language, for the teacher to annotate")
     add_training(parser, clusters=False)
 
 
@@ -35,6 +36,11 @@ def summary(model: "phylodep.Model") -> str:
         f"{'Replaced' if node.adaptation.replaced else 'Added'} the leaf {leaf}, starting from "
         f"{start}. Sentences: {data.sentences:,}. Words: {data.words:,}.\n"
     )
+    if taught := data.model_labelled:
+        return (
+            f"{text}It also learned from {taught.sentences:,} model-labelled sentences of "
+            f"{taught.words:,} words. To score it, evaluate it on trees that it has not seen.\n"
+        )
     if node.assessment is None:
         return (
             text

@@ -2,10 +2,11 @@
 
 import json
 from argparse import ArgumentParser, Namespace
+from functools import partial
 from typing import Any
 
 import phylodep
-from phylodep.cli.options import add_options, add_precision, keywords
+from phylodep.cli.options import add_large, add_options, add_precision, keywords
 from phylodep.errors import InputError
 from phylodep.report.table import FORMATS, Table
 
@@ -17,6 +18,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add(
         "--bundled", dest="model", action="append_const", const=None, help="score the bundled model"
     )
+    add_large(parser)
     add("--against", action="append", default=[], metavar="MODEL", help="models to compare with")
     add(
         "--from",
@@ -34,7 +36,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    fields, table = _score_models(options) if options.model else _score_files(options)
+    fields, table = (
+        _score_models(options) if options.model or options.large else _score_files(options)
+    )
     if options.format == "json":
         print(json.dumps(fields, indent=2))
     else:
@@ -57,10 +61,11 @@ def _score_files(options: Namespace) -> tuple[dict[str, Any], Table]:
 
 
 def _score_models(options: Namespace) -> tuple[dict[str, Any], Table]:
-    settings = keywords(options, "model", "against", "precision", "format")
-    results, against = (
-        [phylodep.load(path, precision=options.precision).evaluate(**settings) for path in paths]
-        for paths in (options.model, options.against)
-    )
+    settings = keywords(options, "model", "large", "against", "precision", "format")
+    load = partial(phylodep.load, precision=options.precision)
+    results = [
+        load(path, large=options.large).evaluate(**settings) for path in options.model or [None]
+    ]
+    against = [load(path).evaluate(**settings) for path in options.against]
     comparison = phylodep.Comparison(results, against)
     return comparison.as_dict(), comparison.table()

@@ -27,6 +27,19 @@ def add_options(parser: ArgumentParser, *names: str) -> None:
 
 def add_model(parser: ArgumentParser) -> None:
     parser.add_argument("--model", metavar="MODEL", help="its folder; default: the bundled model")
+    add_large(parser)
+
+
+def add_large(parser: ArgumentParser) -> None:
+    meaning = "use a large model, and download its encoder if that is not here yet"
+    parser.add_argument("--large", action="store_true", help=meaning)
+
+
+def add_teaching(parser: ArgumentParser, texts: str) -> None:
+    add = parser.add_argument
+    add("--raw", nargs="+", default=[], metavar="TEXT", help=texts)
+    meaning = "the large model that annotates the text; default: the bundled one"
+    add("--teacher", nargs="?", const=True, default=False, metavar="MODEL", help=meaning)
 
 
 def add_force(parser: ArgumentParser) -> None:

@@ -16,5 +16,5 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    model = phylodep.load(options.model, precision=options.precision)
-    model.parse_file(**keywords(options, "model", "precision"))
+    model = phylodep.load(options.model, large=options.large, precision=options.precision)
+    model.parse_file(**keywords(options, "model", "large", "precision"))

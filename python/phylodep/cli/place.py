@@ -18,8 +18,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    model = phylodep.load(options.model)
-    ranking = model.place(**keywords(options, "model", "top", "json"))
+    model = phylodep.load(options.model, large=options.large)
+    ranking = model.place(**keywords(options, "model", "large", "top", "json"))
     shown = ranking[: options.top] if options.top > 0 else ranking
     if options.json:
         print(json.dumps([candidate._asdict() for candidate in shown], indent=2))

@@ -24,7 +24,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    model, settings = phylodep.load(options.model), keywords(options, "model", "doubts")
+    model = phylodep.load(options.model, large=options.large)
+    settings = keywords(options, "model", "large", "doubts")
     if not options.doubts:
         table = Table(["sent_id", "confidence", "doubtful arcs", "text"])
         table.rows += (

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 import phylodep
-from phylodep.cli.options import add_training, keywords
+from phylodep.cli.options import add_teaching, add_training, keywords
 from phylodep.cli.progress import progress_display
 
 
@@ -13,12 +13,21 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--out", required=True, metavar="MODEL", help="the model's folder")
     add("--only", metavar="hsb,kk", help="train just the nodes on the paths to these languages")
     add("--tree", metavar="FILE.nwk", help="a Newick tree in place of the built-in one")
-    add("--recipe", default="default", metavar="default|paper", help="the network and its training")
+    add(
+        "--recipe",
+        default="default",
+        metavar="default|large|paper",
+        help="the network and its training",
+    )
+    meaning = "train a large model, on a BERT or XLM-R; default: XLM-R base, from Hugging Face"
+    add("--encoder", nargs="?", const=True, default=False, metavar="NAME_OR_FOLDER", help=meaning)
+    add("--encoder-layer", type=int, metavar="N", help="whose states it reads; default: 7 of 12")
     add("--independent", action="store_true", help="train each treebank alone, from scratch")
     add("--parser-only", action="store_true", help="train no other component")
     add("--train-on-test", default="", metavar="CODES", help="test-only treebanks to train on")
     add("--keep-textless", action="store_true", help="use treebanks whose forms are all '_'")
     add("--partial", action="store_true", help="use the arcs of partly annotated sentences")
+    add_teaching(parser, "text files named for their languages, as wo.txt, or a folder of them")
     add_training(parser)
 
 

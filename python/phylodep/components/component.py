@@ -102,6 +102,12 @@ class Component(ABC, Generic[RecipeType]):
     def needs_vectors(self) -> frozenset[str]:
         return frozenset(one.name for one in self.inputs if isinstance(one, HandedOn))
 
+    def prepared(self, document: Document, threads: int = 1, *, remember: bool = False) -> Document:
+        """As `Input.prepared`, for all of its inputs."""
+        for one in self.inputs:
+            document = one.prepared(document, threads, remember=remember)
+        return document
+
     def vector_width(self, name: str) -> int:
         """Of one of `hands_on`."""
         return 1

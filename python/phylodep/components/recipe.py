@@ -33,6 +33,7 @@ class Walk(PlainData, frozen=True, kw_only=True):
     batch: Count = 16  # Sentences for each step, on average.
     stage_steps: Count = 2000  # At most. With one sentence for each step, the paper's k.
     budget: Budget | None  # With none, only reboots end a node.
+    shards: Count = 1  # Of a long root. They train at once, and are averaged.
     reboots: Count = 3  # The paper's r: this many discarded stages in a row end a node.
     dev_sentences: Count = 1000  # The paper's k'.
     fixed_dev: bool = True  # Draw a node's dev sentences once, not for each stage.
@@ -54,12 +55,16 @@ class Encoding(PlainData, frozen=True, kw_only=True):
 
 
 class Noise(PlainData, frozen=True, kw_only=True):
-    """The share of each thing that training hides from those three."""
+    """The share of each thing that training hides from those inputs."""
 
     units: Share = 0  # Of every layer of the network.
     tags: Share = 0
+    untagged: Share = 0  # Sentences with neither tags nor features. If any, guessed ones go unread.
     merged_tags: Share = 0  # Sentences in which two like tags become one.
     forms: Share = 0
     all_forms: Share = 0  # Sentences with no forms, as in an unknown script.
     bundles: Share = 0  # Whole FEATS fields.
     all_bundles: Share = 0  # Sentences with no features.
+    all_encoded: Share = (
+        0  # Sentences with no vectors from the pretrained encoder, if there is one.
+    )

@@ -9,6 +9,7 @@ import msgspec
 from phylodep.components.component import Component
 from phylodep.errors import InputError
 from phylodep.inputs.input import HandedOn, Input
+from phylodep.inputs.pretrained import Pretrained
 from phylodep.inputs.spelling import Affixes, Shapes, Spelling
 from phylodep.inputs.tags import Features, Tags
 
@@ -24,7 +25,8 @@ Registered = TypeVar("Registered", bound=type[Component[Any]] | type[Input])
 
 _components: dict[str, type[Component[Any]]] = {}
 _inputs: dict[str, type[Input]] = {
-    kind.__name__: kind for kind in (Affixes, Features, HandedOn, Shapes, Spelling, Tags)
+    kind.__name__: kind
+    for kind in (Affixes, Features, HandedOn, Pretrained, Shapes, Spelling, Tags)
 }
 
 

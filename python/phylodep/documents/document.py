@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -53,7 +54,7 @@ class Document:
     gaps: NDArray[np.uint8]
     columns: dict[str, Column]
     guessed: Mapping[str, Mask] = field(default_factory=dict)
-    vectors: Mapping[str, Floats] = field(default_factory=dict)
+    vectors: Mapping[str, NDArray[Any]] = field(default_factory=dict)
     page: _core.Page | None = None
     comments: list[str] | None = None
     spans: NDArray[np.int64] | None = None
@@ -164,7 +165,7 @@ class Document:
     def with_columns(self, columns: Mapping[str, Column]) -> "Document":
         return replace(self, columns={**self.columns, **columns})
 
-    def with_vectors(self, vectors: Mapping[str, Floats]) -> "Document":
+    def with_vectors(self, vectors: Mapping[str, NDArray[Any]]) -> "Document":
         return replace(self, vectors={**self.vectors, **vectors})
 
     def with_guesses(self, predicted: "Document", wanted: Mapping[str, Mask]) -> "Document":

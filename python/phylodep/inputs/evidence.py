@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phylodep.arrays import Floats, Indices, Mask, distinct, gather, indices
+from phylodep.arrays import Bytes, Floats, Indices, Mask, distinct, gather, indices
 
 
 class Rows(NamedTuple):
@@ -55,14 +55,25 @@ class Vectors(NamedTuple):
         return Vectors(of_word, self.values[kept])
 
 
-Evidence = Rows | Lists | Vectors
+class PackedVectors(NamedTuple):
+    """For training, where a whole sample would be large. Only a batch is turned into `Vectors`."""
+
+    numbers: Bytes
+    units: Floats  # What each word's numbers are multiplied by.
+
+    def take(self, words: Indices) -> Vectors:
+        values = self.numbers[words] * self.units[words, np.newaxis]
+        return Vectors(indices(np.arange(len(words))), values)
+
+
+Evidence = Rows | Lists | Vectors | PackedVectors
 
 
 class Words(NamedTuple):
     """Sentences, with the evidence of each of an encoder's inputs."""
 
     starts: Indices
-    evidence: list[Evidence]
+    evidence: Sequence[Evidence]
 
     def take(self, sentences: Indices) -> tuple["Words", Indices]:
         """Some sentences with only their own evidence, and where their words were."""

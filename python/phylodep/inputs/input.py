@@ -66,6 +66,14 @@ class Input(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, tag=T
     def parameters(self, vocabulary: Vocabulary) -> Parameters:
         return {}
 
+    def prepared(self, document: Document, threads: int, *, remember: bool) -> Document:
+        """With any costly work done, and left in the document's vectors under `name`.
+
+        All components then share it, and training workers are spared it. With `remember`, the
+        sentences will be seen again.
+        """
+        return document
+
     def reader(self, vocabulary: Vocabulary) -> Reader:
         raise NotImplementedError
 

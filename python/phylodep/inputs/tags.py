@@ -42,6 +42,7 @@ class Tags(IndexInput, frozen=True, kw_only=True):
     name: str = "tags"
     hidden: Share = 0
     merged: Share = 0
+    untagged: Share = 0
 
     def symbols(self, documents: Sequence[Document]) -> Vocabulary:
         return tags_and_features_in(documents)
@@ -54,6 +55,8 @@ class Tags(IndexInput, frozen=True, kw_only=True):
 
         def read(document: Document, chance: Chance | None) -> Rows:
             tags = document.column(UPOS).map(lambda tag: numbers.get(tag.upper(), UNKNOWN))
+            if self.untagged:
+                tags[_untagged(document, chance, self.untagged)] = UNKNOWN
             if chance is None:
                 return Rows(tags)
             noisy = tags.copy()
@@ -75,6 +78,7 @@ class Features(BagInput, frozen=True, kw_only=True):
     name: str = "features"
     hidden: Share = 0
     all_hidden: Share = 0
+    untagged: Share = 0
 
     def symbols(self, documents: Sequence[Document]) -> Vocabulary:
         return tags_and_features_in(documents)
@@ -90,12 +94,19 @@ class Features(BagInput, frozen=True, kw_only=True):
         def read(document: Document, chance: Chance | None) -> Lists:
             bundles = document.column(FEATS)
             bags = Lists.of(bundles.indices, [rows_of(bundle) for bundle in bundles.values])
+            if self.untagged:
+                bags = emptied(bags, _untagged(document, chance, self.untagged))
             if chance is None:
                 return bags
             is_hidden = chance.hides("features", words=self.hidden, sentences=self.all_hidden)
             return emptied(bags, is_hidden)
 
         return read
+
+
+def _untagged(document: Document, chance: Chance | None, share: float) -> Mask:
+    """A network that has learned to do without tags is better off without the tagger's guesses."""
+    return chance.hides("untagged", sentences=share) if chance else document.is_guessed(UPOS)
 
 
 def emptied(bags: Lists, words: Mask) -> Lists:

@@ -94,9 +94,11 @@ class Pipeline:
             amended = document.guessed.keys() & component.amends
             wanted |= {name: document.guessed[name] for name in amended}
             request = Request(options.threads, frozenset(vectors), wanted, is_constrained)
+            document = component.prepared(document, options.threads)
             predicted = self.predictor(component.name)(document, request)
             document = document.with_guesses(predicted, wanted)
-        if spent := vectors - {CONFIDENCE}:
+        spent = {one.name for component, _ in steps for one in component.inputs}
+        if not spent.isdisjoint(document.vectors):
             kept = {name: rows for name, rows in document.vectors.items() if name not in spent}
             return replace(document, vectors=kept)
         return document

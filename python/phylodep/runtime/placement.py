@@ -46,7 +46,8 @@ def rank(
     A single language's parser is sure of itself on any input, so only trees can lift it above the
     root. The same holds for a family whose lead in confidence is within chance.
     """
-    tagged, trees = _samples(documents, use_trees)
+    parser = stored.components["parser"]
+    tagged, trees = (parser.prepared(one, threads) for one in _samples(documents, use_trees))
     routes = Router(stored).distinct_routes()
     has_root = routes[0].is_borrowed
     ranking: list[Candidate] = []

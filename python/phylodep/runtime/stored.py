@@ -11,6 +11,8 @@ from phylodep.components.registry import components_from
 from phylodep.documents.recognition import Hashes
 from phylodep.documents.symbols import UD_LABELS
 from phylodep.errors import InputError, ModelError
+from phylodep.inputs.pretrained import Pretrained
+from phylodep.pretrained.pin import Pin
 from phylodep.store.folder import ModelFolder
 from phylodep.store.manifest import Manifest
 from phylodep.store.weights import read_mean
@@ -27,6 +29,12 @@ class StoredModel:
         except InputError as error:
             raise ModelError(f"{folder.manifest_path}: {error}") from None
 
+    @property
+    def pin(self) -> Pin | None:
+        """Of the pretrained encoder that it reads, if it is a large model."""
+        inputs = (one for component in self.components.values() for one in component.inputs)
+        return next((one.pin for one in inputs if isinstance(one, Pretrained)), None)
+
     def part(self, node: str, name: str, *, is_borrowed: bool = False) -> Part:
         """What a component is at a node, to its own language or to one that borrows from it."""
         if not self.manifest.nodes[node].has(name):
@@ -39,7 +47,7 @@ class StoredModel:
         table = self.folder.read_table(
             training.table, component.table_type, f"the {name} table of {node}"
         )
-        words = sum(self.manifest.data[code].words for code in self.treebanks_below[node])
+        words = sum(self.manifest.data[code].worth for code in self.treebanks_below[node])
         vocabulary = self.manifest.vocabulary_of(node)
         return Part(component, vocabulary, table, weights, 0 if is_borrowed else words, is_borrowed)
 

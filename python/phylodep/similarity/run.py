@@ -15,7 +15,7 @@ from phylodep.similarity.matrix import TransferMatrix
 from phylodep.similarity.selection import Selection, outputs_in
 from phylodep.similarity.transfer import languages_of, measure
 from phylodep.training.data import read_training_sets
-from phylodep.training.recipes import DELEXICALISED, Recipe, components_of
+from phylodep.training.recipes import DELEXICALISED, Recipe, recipe_named
 from phylodep.training.scheduler import Progress
 from phylodep.training.walk import checked_seed
 from phylodep.training.workers import open_workers
@@ -43,7 +43,7 @@ def transfer_matrix(
         data: Treebanks in two or more languages.
         out: A folder that keeps the work for next time.
     """
-    parser, seed = components_of(recipe)["parser"], checked_seed(seed)
+    parser, seed = recipe_named(recipe).components()["parser"], checked_seed(seed)
     _check_output(Path(out))
     leniency = Leniency(accept=accept, skip_bad=skip_bad)
     languages = languages_of(

@@ -25,6 +25,7 @@ from phylodep.store.migration import upgraded
 TableType = TypeVar("TableType")
 
 BUNDLED = Path(__file__).parents[1] / "bundled"
+BUNDLED_LARGE = BUNDLED.with_name("bundled_large")
 
 _LOCK = ".lock"
 _OWN_FILE = re.compile(rf"[0-9a-f]{{64}}\.safetensors|{PARTIAL_NAME.pattern}")
@@ -67,7 +68,7 @@ class ModelFolder:
 
     def check_as_output(self) -> None:
         """Refuses a folder that holds anything but a model."""
-        if os.path.realpath(self.path) == os.path.realpath(BUNDLED):
+        if os.path.realpath(self.path) in map(os.path.realpath, [BUNDLED, BUNDLED_LARGE]):
             raise ModelError("the bundled model cannot be written to: choose another folder")
         if self.manifest_path.exists():
             self.read_manifest()

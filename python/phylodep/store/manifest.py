@@ -1,6 +1,7 @@
 """All that a stored model says of itself. docs/model-format.md describes the file."""
 
 import hashlib
+import math
 from typing import Annotated, Any
 
 import msgspec
@@ -11,6 +12,9 @@ from phylodep.phylogeny.tree import Tree
 
 FORMAT = "phylodep-model"
 VERSION = 3
+
+# A parser taught on 40,000 words is about as good as one that people's 2,000 have trained.
+_WORTH_OF_MODEL_LABELS = 0.05
 
 # A file of arrays is named by its SHA-256, so no name that a user chose ever becomes a path.
 Digest = Annotated[str, Meta(pattern=r"\A[0-9a-f]{64}\Z")]
@@ -96,7 +100,17 @@ class Node(Record):
         return component in self.parts and self.parts[component].finished
 
 
+class ModelLabelled(Record):
+    """Raw text that a teacher annotated. It is trained on, and nothing is ever scored on it."""
+
+    sentences: Natural
+    words: Natural
+    digest: str
+
+
 class TreebankRecord(Record):
+    """Its sizes and digests are of what people annotated."""
+
     leaf: str
     sentences: Natural
     words: Natural
@@ -105,6 +119,13 @@ class TreebankRecord(Record):
     digest: str  # Of its words, tags and trees.
     other_digests: dict[str, str] = {}  # Of each other column that was trained on.
     adapted: bool = False  # If so, it trained its leaf alone.
+    model_labelled: ModelLabelled | None = None
+
+    @property
+    def worth(self) -> int:
+        """In words that people annotated."""
+        taught = self.model_labelled.words if self.model_labelled else 0
+        return self.words + math.ceil(taught * _WORTH_OF_MODEL_LABELS)
 
 
 class Manifest(Record):

@@ -17,7 +17,7 @@ def assess_path(
     stored: StoredModel, precision: str, node: str, gold: Document, source: str, threads: int = 1
 ) -> Assessment:
     """Scores each parser on the way to a language's own. `source` names the sentences."""
-    tagged = gold.without([HEAD, DEPREL])
+    tagged = stored.components["parser"].prepared(gold.without([HEAD, DEPREL]), threads)
     parsers = {
         step: stored.part(step, "parser").predictor(Precision[precision])
         for step in stored.manifest.path_to(node)

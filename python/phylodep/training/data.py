@@ -2,20 +2,21 @@
 
 import logging
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from phylodep._core import Arcs
+from phylodep.caching import cached
 from phylodep.components.component import Component
 from phylodep.documents.document import DIGESTED, Document
 from phylodep.documents.recognition import Hashes, hashes_of_texts
 from phylodep.documents.source import Leniency, Problem, Source
 from phylodep.documents.symbols import FORM, HEAD
 from phylodep.errors import InputError
-from phylodep.store.manifest import TreebankRecord
+from phylodep.store.manifest import ModelLabelled, TreebankRecord
 from phylodep.treebanks.annotation import read_annotation
 from phylodep.treebanks.discovery import Treebank
 
@@ -23,21 +24,36 @@ log = logging.getLogger(__name__)
 
 # With more of its forms than this as `_`, a treebank was shipped without its text.
 _TEXTLESS_SHARE = 0.9
+# People's sentences are copied until they are this share of a model's, within these limits.
+_HUMAN_SHARE = 0.25
+_HUMAN_WEIGHTS = 2, 10
 
 
 @dataclass(frozen=True)
 class TrainingSet:
+    """One treebank. People annotated `train` and `dev`, and a model annotated `taught`."""
+
     train: Document
     dev: Document
     is_test_data: bool = False
     other_columns: Collection[str] = ()  # That are trained on, besides words, tags and trees.
+    taught: Document = field(default_factory=lambda: Document.join([]))
+
+    @cached
+    def material(self) -> Document:
+        """What is trained on. Beside a model's sentences, people's count several times."""
+        if not len(self.taught):
+            return self.train
+        fair = _HUMAN_SHARE * len(self.taught) / max(1, len(self.train))
+        copies = int(np.clip(fair, *_HUMAN_WEIGHTS))
+        return Document.join([self.train] * copies + [self.taught])
 
     def hashes(self) -> Hashes:
-        """Of the sentences that the parser learns from."""
+        """Of the sentences whose trees, made by people, the parser learns from."""
         return np.unique(hashes_of_texts(self.train.where(self.train.has_arcs())))
 
     def record(self, leaf: str) -> TreebankRecord:
-        sides = self.train, self.dev
+        sides, taught = (self.train, self.dev), self.taught
         return TreebankRecord(
             leaf=leaf,
             sentences=len(self.train),
@@ -49,6 +65,9 @@ class TrainingSet:
                 name: "-".join(side.digest([name])[:16] for side in sides)
                 for name in sorted(self.other_columns)
             },
+            model_labelled=ModelLabelled(len(taught), taught.word_count, taught.digest()[:32])
+            if len(taught)
+            else None,
         )
 
 

@@ -13,9 +13,12 @@ from phylodep.store.manifest import Training
 from phylodep.store.parameters import initial_weights
 from phylodep.training.curriculum import Curriculum
 from phylodep.training.walk import Outcome, Task
+from phylodep.training.workers import usable_cores
 
 # A task is what an interruption loses. This is about half a minute, or one stage if that is more.
 _TASK_SENTENCES = 24_000
+# Of its inputs' vectors. Past this, a task takes no further stage.
+_TASK_BYTES = 50e6
 # Stages that a node with no budget is expected to take.
 _USUAL_STAGES = 20
 
@@ -94,9 +97,19 @@ class Job(ABC):
         done = len(history)
         count = min(max(1, _TASK_SENTENCES // schedule.stage_sentences), _USUAL_STAGES)
         end = min(done + count, schedule.stages or done + count)
-        lessons = self.curriculum.lessons(range(done, end))
+        lessons, size = [], 0
+        for lesson in self.curriculum.lessons(range(done, end)):
+            if size < _TASK_BYTES:
+                dev = None if lesson.dev is None else self._prepared(lesson.dev)
+                lessons.append(lesson._replace(train=self._prepared(lesson.train), dev=dev))
+                size += sum(rows.nbytes for rows in lessons[-1].train.vectors.values())
         learner = PartLearner(replace(part, weights={}), [job.part() for job in self.supports])
         return Task(learner, schedule, part.weights or None, history, lessons)
+
+    def _prepared(self, document: Document) -> Document:
+        for job in (*self.supports, self):
+            document = job.component.prepared(document, usable_cores(), remember=True)
+        return document
 
     def finish_untrained(self) -> None:
         """For one with no examples, such as the lemmatiser of a treebank with no lemmas."""

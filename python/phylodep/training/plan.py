@@ -57,7 +57,7 @@ class Plan:
         self._tree, self._leaves = _give_leaves(tree, sets)
         self._pruned = self._tree.pruned(self._leaves.values())
         self._examples = {
-            name: {code: one.examples(data.train) for code, data in sets.items()}
+            name: {code: one.examples(data.material) for code, data in sets.items()}
             for name, one in components.items()
         }
         idle = [one for name, one in components.items() if not any(self._examples[name].values())]
@@ -67,7 +67,7 @@ class Plan:
             if one not in idle and not any(map(one.builds_on, idle))
         }
         self._counted: dict[tuple[str, str], Any] = {}
-        documents = [data.train for data in sets.values()]
+        documents = [data.material for data in sets.values()]
         self.manifest = Manifest(
             recipes={
                 name: msgspec.to_builtins(one.recipe) for name, one in self.components.items()

@@ -5,10 +5,16 @@ from typing import Any
 from msgspec.structs import asdict, replace
 
 from phylodep.components.component import Component
-from phylodep.components.parser.recipe import DEFAULT_PARSER, PAPER_PARSER, ParserRecipe
+from phylodep.components.parser.recipe import (
+    DEFAULT_PARSER,
+    LARGE_PARSER,
+    PAPER_PARSER,
+    ParserRecipe,
+)
 from phylodep.components.recipe import Budget, Noise, Walk
 from phylodep.components.registry import component_types, components_from
 from phylodep.components.tagger.component import Tagger
+from phylodep.components.tagger.recipe import LARGE_TAGGER
 from phylodep.components.tokeniser.component import Tokeniser
 from phylodep.errors import InputError
 
@@ -37,7 +43,11 @@ class Recipe(ParserRecipe, frozen=True, kw_only=True):
         return {name: one for name, one in found.items() if one.needs_vectors <= handed_on}
 
 
-RECIPES = {"default": Recipe(**asdict(DEFAULT_PARSER)), "paper": Recipe(**asdict(PAPER_PARSER))}
+RECIPES = {
+    "default": Recipe(**asdict(DEFAULT_PARSER)),
+    "large": Recipe(**asdict(LARGE_PARSER), tagger=LARGE_TAGGER),  # `train` adds the encoder.
+    "paper": Recipe(**asdict(PAPER_PARSER)),
+}
 
 # For measuring transfer. Forms and features are blank there, so their inputs are the least.
 DELEXICALISED = replace(
@@ -57,8 +67,7 @@ DELEXICALISED = replace(
 )
 
 
-def components_of(recipe: str | Recipe) -> dict[str, Component[Any]]:
-    """Of a recipe, or of the one with this name."""
+def recipe_named(recipe: str | Recipe) -> Recipe:
     if isinstance(recipe, str) and recipe not in RECIPES:
         raise InputError(f"no recipe is named {recipe!r}: choose from {', '.join(RECIPES)}")
-    return (RECIPES[recipe] if isinstance(recipe, str) else recipe).components()
+    return RECIPES[recipe] if isinstance(recipe, str) else recipe

@@ -6,7 +6,7 @@ from concurrent.futures import Executor
 from phylodep import _core
 from phylodep.documents.source import Leniency
 from phylodep.errors import InputError
-from phylodep.files import StrPath
+from phylodep.files import Paths, StrPath
 from phylodep.model import Model
 from phylodep.phylogeny.languages import NodeFinder, expand_names
 from phylodep.phylogeny.newick import TreeLike, read_tree
@@ -16,9 +16,11 @@ from phylodep.store.folder import ModelFolder
 from phylodep.tools.assessment import assess_path
 from phylodep.training.checkpoints import as_begun, claim, jobs_of
 from phylodep.training.data import TrainingSet, columns_of, read_training_sets
+from phylodep.training.large import chosen_recipe
 from phylodep.training.plan import Plan, places_of
-from phylodep.training.recipes import Recipe, components_of
+from phylodep.training.recipes import Recipe
 from phylodep.training.scheduler import Progress, Scheduler
+from phylodep.training.teaching import Teacher, teacher_for, with_teaching
 from phylodep.training.walk import checked_seed
 from phylodep.training.workers import open_workers, usable_cores
 from phylodep.treebanks.discovery import Data, Treebank, find_treebanks
@@ -35,6 +37,10 @@ def train(
     only: Names | None = None,
     tree: TreeLike = None,
     recipe: str | Recipe = "default",
+    encoder: StrPath | bool = False,
+    encoder_layer: int | None = None,
+    raw: Paths = (),
+    teacher: Teacher = False,
     independent: bool = False,
     parser_only: bool = False,
     seed: int = 0,
@@ -55,7 +61,12 @@ def train(
         out: The model's folder.
         only: Train just the nodes on the paths to these languages, each on all the data below it.
         tree: A Newick file or string, in place of the built-in tree.
-        recipe: "default", "paper" or a `Recipe`.
+        recipe: "default", "large", "paper" or a `Recipe`.
+        encoder: Train a large model, on the BERT or XLM-R in this folder or with this name on
+            Hugging Face. True is XLM-R base.
+        encoder_layer: Whose states it reads. By default the 7th of 12, or as far up another.
+        raw: Text files or folders of them, named for their languages, as `wo.txt`.
+        teacher: The large model that annotates those, to be trained on. True is the bundled one.
         independent: Train each treebank alone, from scratch.
         parser_only: Train no other component. A later call may add them.
         seed: The same seed gives the same weights, however the work is spread.
@@ -71,10 +82,11 @@ def train(
     """
     folder = ModelFolder(out)
     folder.check_as_output()
-    components = as_begun(folder, components_of(recipe))
     families, treebanks = read_tree(tree), find_treebanks(data)
     seed = checked_seed(seed)
     places_of(families, (treebank.code for treebank in treebanks))
+    chosen = chosen_recipe(recipe, encoder, encoder_layer, folder)
+    components = as_begun(folder, chosen.components())
     sets = read_training_sets(
         treebanks,
         Leniency(accept=accept, skip_bad=skip_bad),
@@ -83,6 +95,8 @@ def train(
         keep_textless=keep_textless,
         partial=partial,
     )
+    if teaching := teacher_for(raw, teacher):
+        sets = with_teaching(sets, families, teaching, raw, jobs)
     plan = Plan(sets, families, components, seed, bool(independent))
     if "parser" not in plan.components:
         raise InputError("no sentences to train on have any arcs")

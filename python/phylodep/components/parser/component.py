@@ -48,9 +48,17 @@ class Parser(Component[ParserRecipe]):
         super().__init__(recipe)
         network, noise = recipe.network, recipe.noise
         self.inputs = [
-            Tags(width=network.tag_size, hidden=noise.tags, merged=noise.merged_tags),
+            Tags(
+                width=network.tag_size,
+                hidden=noise.tags,
+                merged=noise.merged_tags,
+                untagged=noise.untagged,
+            ),
             Features(
-                width=network.feature_size, hidden=noise.bundles, all_hidden=noise.all_bundles
+                width=network.feature_size,
+                hidden=noise.bundles,
+                all_hidden=noise.all_bundles,
+                untagged=noise.untagged,
             ),
             Spelling(
                 width=network.character_size,
@@ -142,8 +150,8 @@ def _old_labels_in_new(part: Part, extension: Extension) -> Floats:
     """
     old, new = Relations(part.vocabulary), extension.vocabulary["labels"]
     given = extension.examples.column(DEPREL).renamed(label_of)
-    guessed = part.predictor()(extension.examples.without([DEPREL]), Request())
-    old_numbers = guessed.column(DEPREL).map(old.label_number)
+    unlabelled = part.component.prepared(extension.examples.without([DEPREL]), remember=True)
+    old_numbers = part.predictor()(unlabelled, Request()).column(DEPREL).map(old.label_number)
     shares = np.zeros((len(old.labels), len(new)), dtype=np.float32)
     for column, label in zip(shares.T, new, strict=True):
         if label in old.labels:

@@ -3,6 +3,7 @@
 from typing import Annotated, Literal
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from phylodep.components.parser.calibration import Calibration
 from phylodep.components.recipe import Budget, Encoding, Noise, Walk
@@ -56,6 +57,15 @@ DEFAULT_PARSER = ParserRecipe(
     refining_rate=0.003,
     budget=Budget(power=0.7, family=1.2, leaf=7, from_scratch=6, min_stages=2),
     dev_sentences=2000,
+)
+
+LARGE_PARSER = replace(
+    DEFAULT_PARSER,
+    network=replace(DEFAULT_PARSER.network, width=128),
+    noise=replace(DEFAULT_PARSER.noise, units=0.25, untagged=0.6, all_encoded=0.05),
+    rate=0.002,
+    refining_rate=0.0015,
+    stage_steps=500,  # A stage's vectors then take about 100 MB.
 )
 
 # Dehouck & Denis (2019) as written. They give no layer sizes, so these are ours.

@@ -10,53 +10,25 @@ from phylodep.arrays import Mask, Weights
 from phylodep.components.component import Component, Extension, Part, Predictor, Request
 from phylodep.components.lesson import Lesson
 from phylodep.components.options import ParseOptions
-from phylodep.components.recipe import Budget, Encoding, Noise, Walk
 from phylodep.components.registry import input_from
 from phylodep.components.tagger.classes import BIAS, PROJECTION
 from phylodep.components.tagger.predictor import STATES, TaggerPredictor
+from phylodep.components.tagger.recipe import DEFAULT_TAGGER, TaggerRecipe
 from phylodep.components.tagger.table import TaggerTable, counted, merged_tables
 from phylodep.documents.document import Document
 from phylodep.documents.scoring import score
 from phylodep.documents.symbols import FEATS, UPOS
 from phylodep.inputs.encoder import EncoderPlan
-from phylodep.inputs.input import Share
-from phylodep.inputs.spelling import Affixes, Bits, Shapes, Spelling
+from phylodep.inputs.spelling import Affixes, Shapes, Spelling
 from phylodep.inputs.tags import tags_and_features_in
 from phylodep.store.parameters import Parameter, Parameters, Vocabulary
 
 _WORDS_THAT_SHOW_FEATURES = 100
 
 
-class TaggerRecipe(Walk, frozen=True, kw_only=True):
-    """Its `tag_size` is the width of a word's shape, and its `feature_size` that of its affixes."""
-
-    network: Encoding
-    affix_bits: Bits
-    noise: Noise
-    capitals: Share = 0  # Of the sentences in training, which it sees in capitals.
-    affixes_ignore_case: bool = False
-
-
 class Tagger(Component[TaggerRecipe]):
     name = "tagger"
-    default_recipe = TaggerRecipe(
-        network=Encoding(
-            tag_size=16,
-            feature_size=32,
-            character_size=32,
-            spelling_width=64,
-            width=96,
-            layers=1,
-            coupled=True,
-        ),
-        affix_bits=14,
-        noise=Noise(units=0.25, forms=0.05, all_forms=0.02, bundles=0.3),
-        capitals=0.4,
-        affixes_ignore_case=True,
-        rate=0.012,
-        refining_rate=0.015,
-        budget=Budget(power=0.6, family=2, leaf=12, from_scratch=8, min_stages=1),
-    )
+    default_recipe = DEFAULT_TAGGER
     table_type = TaggerTable
     fills = (UPOS, FEATS)
     hands_on = (STATES,)

@@ -52,9 +52,13 @@ class CrossValidation:
 
 def _parses(gold: Document, parts: Mapping[str, Part]) -> list[Document]:
     """With the given tags and, if there is a tagger, with its own."""
-    inputs = [gold.without([HEAD, DEPREL])]
+    inputs = [parts["parser"].component.prepared(gold.without([HEAD, DEPREL]), remember=True)]
     if "tagger" in parts:
-        inputs.append(parts["tagger"].predictor()(inputs[0], Request()))
+        everywhere = dict.fromkeys(
+            parts["tagger"].component.fills, np.ones(gold.word_count, np.bool_)
+        )
+        tagged = parts["tagger"].predictor()(inputs[0], Request())
+        inputs.append(inputs[0].with_guesses(tagged, everywhere))
     parse = parts["parser"].predictor()
     return [parse(one, Request()) for one in inputs]
 

@@ -51,7 +51,7 @@ def leaf_jobs(
     """By component. `name` is for progress reports, and with `seed` settles all that is random."""
     jobs: dict[str, Job] = {}
     for component in (origin.components[one] for one in origin.components if one in components):
-        examples = component.examples(data.train)
+        examples = component.examples(data.material)
         start = origin.extended(component.name, examples, seed)
         is_new = component.name not in origin.parts
         is_taught = is_new or component.is_taught_by(origin.parts[component.name], examples)

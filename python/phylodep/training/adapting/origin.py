@@ -13,6 +13,7 @@ from phylodep.documents.symbols import FORM
 from phylodep.model import Model
 from phylodep.store.parameters import initial_weights
 from phylodep.training.adapting.graft import adapted_treebanks
+from phylodep.training.data import TrainingSet
 
 log = logging.getLogger(__name__)
 
@@ -50,9 +51,15 @@ class Origin:
     """
 
     def __init__(
-        self, source: Model, leaf: str, under: str | None, data: Document, *, is_other_scheme: bool
+        self,
+        source: Model,
+        leaf: str,
+        under: str | None,
+        given: TrainingSet,
+        *,
+        is_other_scheme: bool,
     ) -> None:
-        near = under or _nearest(source, leaf, data)
+        near, data = under or _nearest(source, leaf, given), given.material
         route, stored = source.route(near), source.stored
         self.name, self.node = route.ancestor, route.node
         self.known_sentences = stored.training_hashes(route.node)
@@ -103,14 +110,16 @@ def _is_glimpse_of_new_script(data: Document, known: list[str]) -> bool:
     return 2 * sum(map(set(known).__contains__, letters)) < len(letters)
 
 
-def _nearest(source: Model, leaf: str, data: Document) -> str:
+def _nearest(source: Model, leaf: str, data: TrainingSet) -> str:
     """The language itself, unless its leaf came from these very sentences and can be made anew."""
     manifest = source.manifest
     adaptation = manifest.nodes[leaf].adaptation if leaf in manifest.nodes else None
     if adaptation is None or adaptation.start == leaf:
         return leaf
-    hashes = source.stored.sentence_hashes
-    earlier = np.concatenate([hashes[code] for code in adapted_treebanks(manifest, leaf)])
-    given = np.append(hashes_of_texts(data), hashes_of_words(data))
+    codes = adapted_treebanks(manifest, leaf)
+    if not len(data.taught) and any(manifest.data[code].model_labelled for code in codes):
+        return leaf  # It would lose what its teacher taught it.
+    earlier = np.concatenate([source.stored.sentence_hashes[code] for code in codes])
+    given = np.append(hashes_of_texts(data.train), hashes_of_words(data.train))
     is_same_data = len(earlier) and np.isin(earlier, given).mean() >= _SAME_DATA
     return adaptation.start if is_same_data else leaf

@@ -25,6 +25,15 @@ class NewData:
     def __init__(
         self, files: Paths, code: str, leniency: Leniency, components: Collection[Component[Any]]
     ) -> None:
+        # Where each symbol that is not UD's first stands.
+        self._odd_labels: dict[str, str] = {}
+        self._odd_tags: dict[str, str] = {}
+        nothing = TrainingSet(Document.join([]), Document.join([]))
+        self.set = self._read(files, code, leniency, components) if files else nothing
+
+    def _read(
+        self, files: Paths, code: str, leniency: Leniency, components: Collection[Component[Any]]
+    ) -> TrainingSet:
         (treebank,) = find_treebanks({code: files})
         if not treebank.training_files:
             paths = treebank.named or treebank.split("test")
@@ -32,9 +41,6 @@ class NewData:
         for path in treebank.named:
             if (split := treebank.files[path]) in ("dev", "test"):
                 log.warning("%s is not trained on, as its name says %s", path, split)
-        # Where each symbol that is not UD's first stands.
-        self._odd_labels: dict[str, str] = {}
-        self._odd_tags: dict[str, str] = {}
         sets = read_training_sets(
             [treebank],
             leniency,
@@ -44,7 +50,7 @@ class NewData:
             partial=True,
             inspect=self._inspect,
         )
-        self.set: TrainingSet = sets[code]
+        return sets[code]
 
     def check_symbols(self, known: Vocabulary, *, is_other_scheme: bool) -> None:
         """A label that neither UD nor the model has is a slip, unless another scheme is named."""

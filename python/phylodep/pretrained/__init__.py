@@ -1,0 +1,1 @@
+"""A frozen, pretrained encoder of the BERT family: fetching it, converting it and running it."""
