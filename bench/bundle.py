@@ -15,6 +15,7 @@ from measure import with_mean
 from phylodep.cli.progress import progress_display
 from phylodep.report.table import Table
 from phylodep.store.folder import ModelFolder
+from phylodep.tools.assessment import assess_path
 from phylodep.treebanks.annotation import read_annotation
 from phylodep.treebanks.discovery import find_treebanks
 from phylodep.treebanks.download import metadata_of
@@ -41,8 +42,9 @@ def pack(whole, treebanks, out):
     phylodep.pack(whole.path, out)
     model = phylodep.load(out)
     for treebank in treebanks:
-        scores = model.assess(treebank.code, read_annotation(treebank.split("test")), "test set", 2)
-        model.manifest.nodes[model.route(treebank.code).node].assessment = scores
+        node, gold = model.route(treebank.code).node, read_annotation(treebank.split("test"))
+        scores = assess_path(model.stored, model.precision, node, gold, "test set", 2)
+        model.manifest.nodes[node].assessment = scores
     ModelFolder(out).commit(model.manifest)
 
 

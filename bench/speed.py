@@ -21,8 +21,6 @@ import time
 from functools import partial
 from pathlib import Path
 
-from msgspec.structs import replace
-
 import phylodep
 from measure import COMMAND, race, watch
 from phylodep import _core
@@ -31,11 +29,27 @@ from phylodep.documents.symbols import FORM
 from phylodep.report.table import Table
 from phylodep.treebanks.annotation import read_annotation
 from phylodep.treebanks.discovery import find_treebanks
-from udpipe_peer import EPOCHS, UDPipe
+from udpipe_peer import DEFAULT, EPOCHS, UDPipe
 
 # The engine was tuned on the first alone.
 TREEBANKS = ["hu_szeged", "ga_idt", "vi_vtb", "ta_ttb", "kk_ktb"]
 ROUNDS = 7
+PEERS = {"UDPipe greedy": "beam_search=1", "UDPipe": DEFAULT}
+
+
+def held_to(instruction_set, function, **options):
+    def held(*arguments):
+        _core.select_instruction_set(instruction_set)
+        result = function(*arguments, **options)
+        _core.select_instruction_set(_core.instruction_sets()[0])
+        return result
+
+    return held
+
+
+def best_and_avx2():
+    names = _core.instruction_sets()
+    return [name for name in names if name in (names[0], "avx2")]
 
 
 def words_in(text):
@@ -58,24 +72,22 @@ class Suite:
         (self.scratch / "text.conllu").write_text(text, "utf-8")
         return self.scratch / "text.conllu"
 
-    def parsers(self, code):
-        return {
-            "phylodep": partial(self.model.parse, lang=code),
-            "UDPipe greedy": self.peers[code].parser("beam_search=1"),
-            "UDPipe": self.peers[code].parser(),
-        }
+    def parsers(self, code, instruction_sets):
+        ours = {name: held_to(name, self.model.parse, lang=code) for name in instruction_sets}
+        return ours | {name: self.peers[code].parser(options) for name, options in PEERS.items()}
 
     def test_sets(self):
         """One core, model loaded, CoNLL-U text in and out. No call remembers another's forms."""
-        table = Table(["treebank", "parser", "words/s", "LAS", "time, to phylodep's"])
+        names = [name for name in _core.instruction_sets() if name == "avx2" or "vnni" in name]
+        table = Table(["treebank", "parser", "words/s", "LAS", "× greedy", "× default"])
         for code in TREEBANKS:
-            gold, parsers = self.test_file(code), self.parsers(code)
+            gold, parsers = self.test_file(code), self.parsers(code, names)
             text = gold.read_text("utf-8")
             timings = race({name: partial(parse, text) for name, parse in parsers.items()}, ROUNDS)
             for name, timing in timings.items():
                 scores = phylodep.evaluate(gold, self.file(parsers[name](text)))
-                ratio = timing.median / timings["phylodep"].median
-                table.rows.append([code, name, timing.rate(scores.words), scores.las, ratio])
+                ratios = (timings[peer].median / timing.median for peer in PEERS)
+                table.rows.append([code, name, timing.rate(scores.words), scores.las, *ratios])
         return table
 
     def threads(self):
@@ -111,6 +123,29 @@ class Suite:
             table.rows.append([name, timing.rate(scores.words), scores.las, ratio])
         return table
 
+    def steps(self):
+        """The same text, and the parser alone on its CoNLL-U. The rest is the difference."""
+        text, words = (
+            Tokens(read_annotation([self.test_file("hu_szeged")])).text(),
+            words_in(self.text),
+        )
+        table = Table(
+            [
+                "instruction set",
+                "from text, words/s",
+                "the parser, words/s",
+                "the rest, to the parser's time",
+            ]
+        )
+        for name in best_and_avx2():
+            parse = held_to(name, self.model.parse, lang="hu")
+            cases = {"text": partial(parse, text), "tags": partial(parse, self.text)}
+            whole, parser = race(cases, 3 * ROUNDS).values()
+            table.rows.append(
+                [name, whole.rate(words), parser.rate(words), whole.median / parser.median - 1]
+            )
+        return table
+
     def short_texts(self):
         """10,000 sentences of Hungarian raw text, to documents."""
         files = self.treebanks["hu_szeged"].files
@@ -141,7 +176,7 @@ class Suite:
                 f"{n % 300 + 1}\t{row}\n" + "\n" * (n % 300 == 299) for n, row in enumerate(blank)
             ),
         }
-        parsers = self.parsers("hu_szeged")
+        parsers = self.parsers("hu_szeged", best_and_avx2())
         table = Table(["words in a sentence", *(f"{name}, words/s" for name in parsers)])
         for length, text in texts.items():
             timings = race({name: partial(parse, text) for name, parse in parsers.items()}, ROUNDS)
@@ -174,7 +209,8 @@ class Suite:
             "spelling.": sum(map(len, document.column(FORM).values)),
             "context.": document.word_count,
             "projection.": document.word_count,
-            "scorer.labels": int((document.lengths**2).sum()),
+            "scorer.screen": int((document.lengths**2).sum()),
+            "scorer.labels": document.word_count,
         }
         parameters = self.model.stored.components["parser"].parameters(manifest.vocabulary)
         return sum(
@@ -234,17 +270,14 @@ class Suite:
     def training(self):
         """Hungarian from scratch, start-up and dev scoring included.
 
-        UDPipe trains on one core, while the other trains ours over and over, for the medians.
+        UDPipe trains on one core, while the other trains ours over and over.
         """
-        treebank, default = self.treebanks["hu_szeged"], phylodep.RECIPES["default"]
-        short = replace(default, budget=replace(default.budget, leaf=0, from_scratch=5))
-        runs = {"default recipe": (default, []), "a budget of 5, not 13": (short, [])}
+        treebank, runs = self.treebanks["hu_szeged"], []
         peer = UDPipe(treebank, self.scratch / "udpipe")
         process = multiprocessing.get_context("spawn").Process(target=peer.model, args=["parser"])
         process.start()
         while process.is_alive():
-            for recipe, rows in runs.values():
-                rows.append(self._train(treebank, recipe))
+            runs.append(self._train(treebank))
 
         las = phylodep.evaluate(
             self.test_file("hu_szeged"), self.file(peer.parser()(self.text))
@@ -253,19 +286,19 @@ class Suite:
             peer.training_seconds["parser"],
             read_annotation(treebank.training_files).word_count,
         )
-        table = Table(["system", "runs", "seconds", "words/s", "test LAS"])
-        table.rows.append(["UDPipe", 1, seconds, round(EPOCHS * words / seconds), las])
-        for name, (_, rows) in runs.items():
-            seconds, speed, las = map(statistics.median, zip(*rows, strict=True))
-            table.rows.append([f"phylodep, {name}", len(rows), seconds, round(speed), las])
+        theirs = EPOCHS * words / seconds
+        table = Table(["system", "seconds", "words/s", "× UDPipe", "test LAS"])
+        table.rows.append(["UDPipe", seconds, round(theirs), 1.0, las])
+        for number, (seconds, speed, las) in enumerate(runs, start=1):
+            table.rows.append(
+                [f"phylodep, run {number}", seconds, round(speed), speed / theirs, las]
+            )
         return table
 
-    def _train(self, treebank, recipe):
+    def _train(self, treebank):
         with tempfile.TemporaryDirectory() as out:
             started = time.perf_counter()
-            model = phylodep.train(
-                list(treebank.files), out, recipe=recipe, parser_only=True, jobs=1
-            )
+            model = phylodep.train(list(treebank.files), out, parser_only=True, jobs=1)
             seconds = time.perf_counter() - started
             words = sum(stage.words for stage in model.manifest.nodes["hu"].parts["parser"].history)
             las = model.evaluate(treebank.split("test"))[treebank.code].scores.las
@@ -276,6 +309,7 @@ PARTS = [
     "test_sets",
     "threads",
     "raw_text",
+    "steps",
     "short_texts",
     "sentence_lengths",
     "instruction_sets",

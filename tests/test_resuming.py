@@ -18,6 +18,8 @@ from msgspec.structs import replace
 
 import phylodep
 from phylodep.documents.document import Document
+from phylodep.store.folder import ModelFolder
+from phylodep.training.checkpoints import as_begun
 from phylodep.training.data import TrainingSet
 from support import (
     COMMAND,
@@ -174,6 +176,16 @@ def test_other_settings_are_refused(change, reason, release, model_copy):
 def test_data_has_the_digest_that_earlier_formats_stored_so_that_they_resume():
     record = TrainingSet(document_of(written_treebank(5)), Document.join([])).record("da")
     assert record.digest == "261da1c225e399999d2f3c24fd6dd813-df3f619804a92fdb4057192dc43dd748"
+
+
+def test_the_default_recipe_resumes_a_model_of_an_earlier_default():
+    folder, default = ModelFolder(None), phylodep.RECIPES["default"]
+    stored = phylodep.load().stored.components
+    assert stored["parser"].recipe.network != default.network
+    resumed = as_begun(folder, default.components())
+    assert all(resumed[name].recipe == one.recipe for name, one in stored.items())
+    other = replace(default, network=replace(default.network, width=64)).components()
+    assert as_begun(folder, other)["parser"].recipe == other["parser"].recipe
 
 
 def test_one_changed_arc_is_other_data_but_other_line_ends_are_not(tmp_path):

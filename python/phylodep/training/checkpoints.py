@@ -9,6 +9,7 @@ import msgspec
 from msgspec.structs import replace
 
 from phylodep.components.component import Component, Part
+from phylodep.components.parser.recipe import DEFAULT_PARSER
 from phylodep.components.registry import components_from
 from phylodep.errors import ModelError
 from phylodep.runtime.stored import StoredModel
@@ -20,6 +21,8 @@ from phylodep.training.plan import Plan
 from phylodep.training.walk import Outcome
 
 log = logging.getLogger(__name__)
+
+_EARLIER_SIZES = {"spelling_width": 48, "width": 128}
 
 
 class NodeJob(Job):
@@ -83,9 +86,18 @@ def as_begun(
         return components
     recipes = {name: msgspec.to_builtins(one.recipe) for name, one in components.items()}
     for name, stored in folder.read_manifest().recipes.items():
-        if _is_part_of(stored, msgspec.json.decode(msgspec.json.encode(recipes.get(name)))):
+        asked = msgspec.json.decode(msgspec.json.encode(recipes.get(name)))
+        if _is_part_of(stored, asked) or _is_part_of(stored, _with_earlier_sizes(asked)):
             recipes[name] = stored
     return components_from(recipes)
+
+
+def _with_earlier_sizes(recipe: Any) -> Any:
+    """Who asks for the default parser's network means, of a model of 0.2.0, that release's."""
+    network = recipe.get("network", {}) if recipe else {}
+    if any(network.get(size) != getattr(DEFAULT_PARSER.network, size) for size in _EARLIER_SIZES):
+        return recipe
+    return recipe | {"network": network | _EARLIER_SIZES}
 
 
 def _is_part_of(earlier: object, later: object) -> bool:

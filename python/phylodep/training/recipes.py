@@ -58,6 +58,8 @@ DELEXICALISED = replace(
         character_size=1,
         spelling_width=1,
         width=48,
+        coupled=False,
+        screened=False,
         scorer_width=64,
         decoder="eisner",
     ),

@@ -62,8 +62,8 @@ DEFAULT_PARSER = ParserRecipe(
 LARGE_PARSER = replace(
     DEFAULT_PARSER,
     network=replace(DEFAULT_PARSER.network, width=128),
-    noise=replace(DEFAULT_PARSER.noise, units=0.25, untagged=0.6, all_encoded=0.05),
-    rate=0.002,
+    noise=replace(DEFAULT_PARSER.noise, units=0.2, untagged=0.6, all_encoded=0.05),
+    rate=0.003,
     refining_rate=0.0015,
     stage_steps=500,  # A stage's vectors then take about 100 MB.
 )
