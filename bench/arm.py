@@ -19,7 +19,6 @@ from phylodep import _core
 model, path, lang, kernels, times = sys.argv[1:]
 _core.select_instruction_set(kernels)
 model = phylodep.load(model)
-model.pipeline(lang).predictor("parser")
 for _ in range(int(times)):
     model.parse(pathlib.Path(path).read_text("utf-8"), lang)
 """
@@ -39,8 +38,9 @@ def main():
             result = subprocess.run(command, env=environment, capture_output=True, check=True)
             return int(result.stderr.split()[-1])
 
+        # The difference leaves out all that a run does only once.
         names = ["baseline", "neon", "neon_dotprod"]
-        counts = {name: (count(name, 1) - count(name, 0)) // words for name in names}
+        counts = {name: (count(name, 2) - count(name, 1)) // words for name in names}
     table.rows += ([name, f"{n:,}", n / counts["baseline"]] for name, n in counts.items())
     print(table.render("markdown"), end="")
 

@@ -24,6 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--encoder-layer", type=int, metavar="N", help="whose states it reads; default: 7 of 12")
     add("--independent", action="store_true", help="train each treebank alone, from scratch")
     add("--parser-only", action="store_true", help="train no other component")
+    add("--shards", type=int, metavar="N", help="train the root's parser on so many workers")
     add("--train-on-test", default="", metavar="CODES", help="test-only treebanks to train on")
     add("--keep-textless", action="store_true", help="use treebanks whose forms are all '_'")
     add("--partial", action="store_true", help="use the arcs of partly annotated sentences")

@@ -33,7 +33,7 @@ class Walk(PlainData, frozen=True, kw_only=True):
     batch: Count = 16  # Sentences for each step, on average.
     stage_steps: Count = 2000  # At most. With one sentence for each step, the paper's k.
     budget: Budget | None  # With none, only reboots end a node.
-    shards: Count = 1  # Of a long root. They train at once, and are averaged.
+    shards: Count = 1  # Of a node with no parent. They train at once, and are averaged.
     reboots: Count = 3  # The paper's r: this many discarded stages in a row end a node.
     dev_sentences: Count = 1000  # The paper's k'.
     fixed_dev: bool = True  # Draw a node's dev sentences once, not for each stage.

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
 
+from msgspec.structs import replace
+
 from phylodep import _core
 from phylodep.documents.source import Leniency
 from phylodep.errors import InputError
@@ -43,6 +45,7 @@ def train(
     teacher: Teacher = False,
     independent: bool = False,
     parser_only: bool = False,
+    shards: int | None = None,
     seed: int = 0,
     jobs: int | None = None,
     scheduler: str | None = None,
@@ -69,6 +72,7 @@ def train(
         teacher: The large model that annotates those, to be trained on. True is the bundled one.
         independent: Train each treebank alone, from scratch.
         parser_only: Train no other component. A later call may add them.
+        shards: Train the root's parser in so many parts at once, which costs some accuracy.
         seed: The same seed gives the same weights, however the work is spread.
         jobs: How many nodes train at once. By default, one on each core.
         scheduler: The address of a Dask scheduler to train on.
@@ -86,6 +90,7 @@ def train(
     seed = checked_seed(seed)
     places_of(families, (treebank.code for treebank in treebanks))
     chosen = chosen_recipe(recipe, encoder, encoder_layer, folder)
+    chosen = chosen if shards is None else replace(chosen, shards=shards)
     components = as_begun(folder, chosen.components())
     sets = read_training_sets(
         treebanks,

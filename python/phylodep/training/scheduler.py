@@ -45,9 +45,11 @@ class Scheduler:
                 if idle := next((job for job in ready if not job.curriculum.sentences), None):
                     idle.finish_untrained()
                     continue
-                waiting = [job for job in ready if job not in running.values()]
-                for job in waiting[: max(0, workers.capacity() - len(running))]:
-                    running[workers.submit(job.next_task())] = job
+                capacity = workers.capacity()
+                for job in ready:
+                    busy = sum(one.curriculum.schedule.shards for one in running.values())
+                    if busy < capacity and job not in running.values():
+                        running[workers.submit(job.next_task())] = job
                 for future in wait(running, _POLL_SECONDS, FIRST_COMPLETED).done:
                     job = running.pop(future)
                     if outcome := self._outcome(job, future):

@@ -50,16 +50,19 @@ class Schedule:
     stages: int | None  # With no limit, the rate stays as it is.
     rate: float
     reboots: int
+    shards: int = 1
 
     @staticmethod
     def of(recipe: Walk, sentences: int, *, is_root: bool, is_leaf: bool) -> "Schedule":
         rate = recipe.rate if is_root else recipe.refining_rate
+        shards = recipe.shards if is_root else 1
         if (budget := recipe.budget) is None:
-            return Schedule(recipe.stage_steps * recipe.batch, None, rate, recipe.reboots)
+            return Schedule(recipe.stage_steps * recipe.batch, None, rate, recipe.reboots, shards)
         factor = (budget.leaf if is_leaf else budget.family) + is_root * budget.from_scratch
         steps = max(1.0, factor * sentences**budget.power)
         stages = max(budget.min_stages, math.ceil(steps / recipe.stage_steps))
-        return Schedule(math.ceil(steps / stages) * recipe.batch, stages, rate, recipe.reboots)
+        each = math.ceil(steps / stages) * recipe.batch
+        return Schedule(each, stages, rate, recipe.reboots, shards)
 
     def rates(self, stage: int) -> tuple[float, float]:
         fall = self.rate / self.stages if self.stages else 0

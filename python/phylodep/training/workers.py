@@ -7,11 +7,12 @@ import uuid
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from phylodep import _core
 from phylodep.errors import InputError, TrainingError
-from phylodep.training.isolation import abandon, run_isolated
+from phylodep.training.isolation import Result, abandon, run_isolated
+from phylodep.training.shards import ShardedLearner
 from phylodep.training.walk import Outcome, Task
 
 # For an executor that does not say how many workers it has.
@@ -26,7 +27,18 @@ class Workers:
     run: str
 
     def submit(self, task: Task) -> Future[Outcome]:
-        return self.executor.submit(run_isolated, self.run, task)
+        """It takes up a worker for each of its shards."""
+        if (shards := task.schedule.shards) == 1:
+            return self._start(task)
+        conductor = ThreadPoolExecutor(1)  # A thread of this process hands out the rounds.
+        future = conductor.submit(
+            replace(task, learner=ShardedLearner(task.learner, shards, self._start))
+        )
+        conductor.shutdown(wait=False)
+        return future
+
+    def _start(self, work: Callable[[], Result]) -> Future[Result]:
+        return self.executor.submit(run_isolated, self.run, work)
 
 
 def usable_cores() -> int:
