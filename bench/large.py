@@ -11,12 +11,15 @@ import random
 import re
 import tempfile
 import time
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
 from msgspec.structs import replace
 
 import phylodep
+from confidence import logistic_regression, observe
 from measure import with_mean
 from phylodep.report.table import Table
 from phylodep.treebanks.discovery import find_treebanks
@@ -120,14 +123,18 @@ class Study:
         (result,) = model.evaluate(gold, lang=lang, start="words", threads=2).values()
         return result.scores.las
 
+    @contextmanager
     def adapted(self, model, code, sentences, **options):
-        """The LAS after `adapt` on so many random sentences, and the seconds that it took."""
+        """The model after `adapt` on so many random sentences, and the seconds that it took."""
         chosen = random.Random(0).sample(self.own_sentences(code)[0], sentences)
         files = [write(self.out / "given.conllu", chosen)] if chosen else []
         with tempfile.TemporaryDirectory() as out:
             started = time.perf_counter()
             adapted = phylodep.adapt(files, language_of(code), out, model=model, **options)
-            seconds = time.perf_counter() - started
+            yield adapted, time.perf_counter() - started
+
+    def after(self, model, code, sentences, **options):
+        with self.adapted(model, code, sentences, **options) as (adapted, seconds):
             return self.las(adapted, code), seconds
 
     def outside(self):
@@ -136,11 +143,25 @@ class Study:
         for codes in (COVERED, UNCOVERED):
             table = Table(["treebank", "small", "large", "small, 20", "large, 20", "seconds"])
             for code in (code for code in codes if self.own_sentences(code)[1]):
-                after, _ = self.adapted(small, code, 20, cross_validate=False)
+                after, _ = self.after(small, code, 20, cross_validate=False)
                 before = self.las(small, code), self.las(large, code)
-                table.rows.append([code, *before, after, *self.adapted(large, code, 20)])
+                table.rows.append([code, *before, after, *self.after(large, code, 20)])
             tables.append(with_mean(table))
         return tables
+
+    def confidence(self):
+        """Fits the fields of the large recipe's `Calibration`, on dev sets alone."""
+        large, observed = self.model("large"), []
+        for number, code in enumerate([*COVERED, *UNCOVERED[:-1]]):
+            treebank, sentences = self.treebanks[code], 300 if number % 5 == 1 else 20
+            observed.append(list(observe(large, treebank)))
+            with self.adapted(large, code, sentences, cross_validate=False) as (adapted, _):
+                observed.append(list(observe(adapted, treebank)))
+        table = Table(["tags", "unseen", "", "little data", "", "much data", ""])
+        for tags, pairs in zip(["given", "own"], zip(*observed, strict=True), strict=True):
+            inputs, outcomes = map(np.concatenate, zip(*pairs, strict=True))
+            table.rows.append([tags, *logistic_regression(inputs, outcomes).tolist()])
+        return [table]
 
     def teacher(self):
         """The small model's LAS from gold words, once the large one has taught it from NTREX."""
@@ -150,12 +171,12 @@ class Study:
             (source,) = self.options.texts.glob(f"*.{ntrex}.txt")
             # Each of its lines becomes a paragraph, as many are headlines with no full stop.
             text = write(self.out / "raw.txt", source.read_text("utf-8").replace("\n", "\n\n"))
-            table.rows.append([code, *self.adapted(small, code, 0, raw=text, teacher=large)])
+            table.rows.append([code, *self.after(small, code, 0, raw=text, teacher=large)])
         return [with_mean(table)]
 
 
 def main():
-    parts = {part.__name__: part for part in (Study.outside, Study.teacher)}
+    parts = {part.__name__: part for part in (Study.outside, Study.teacher, Study.confidence)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("ud", type=Path, help="a folder of the treebanks that may be used")
     parser.add_argument("changes", nargs="*", metavar="FIELD=VALUE", help="to the large recipe")

@@ -1,6 +1,7 @@
 """How training scales with cores and with data, and the manifest with nodes.
 
 python bench/scale.py cores ud-treebanks-v2.2
+python bench/scale.py shards ud-treebanks-v2.2
 python bench/scale.py data ud-treebanks-v2.2
 python bench/scale.py manifest ud-treebanks-v2.2
 """
@@ -43,6 +44,21 @@ def cores(treebanks, scratch):
         print(f"{len(model.nodes) - 1} nodes, {jobs} at once: {seconds[-1]:.1f} s")
     same = phylodep.load(scratch / "1").manifest == model.manifest
     print(f"speed-up {seconds[0] / seconds[1]:.2f}; same weights: {same}")
+
+
+def shards(treebanks, scratch):
+    """Trains the root's parser whole, and then in two shards at once."""
+    data = [path for bank in treebanks for path in bank.files]
+    for count in (1, 2):
+        reports = []
+
+        def note(progress, reports=reports):
+            reports.append((time.perf_counter(), progress.dev_score))
+
+        options = {"only": "pcm", "parser_only": True, "shards": count, "progress": note}
+        phylodep.train(data, scratch / str(count), **options)
+        (first, _), *later, (last, las) = reports
+        print(f"{count}: {(last - first) / (len(later) + 1):.1f} s a stage, dev LAS {las:.2f}")
 
 
 def data(treebanks, scratch):
@@ -100,7 +116,7 @@ def manifest(treebanks, scratch):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parts = {part.__name__: part for part in (cores, data, manifest)}
+    parts = {part.__name__: part for part in (cores, shards, data, manifest)}
     parser.add_argument("what", choices=parts)
     parser.add_argument("ud", type=Path)
     options = parser.parse_args()

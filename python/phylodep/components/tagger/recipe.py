@@ -42,5 +42,5 @@ LARGE_TAGGER = replace(
     rate=0.005,
     refining_rate=0.005,
     stage_steps=500,
-    budget=replace(DEFAULT_TAGGER.budget, family=1, from_scratch=4),
+    budget=Budget(power=0.6, family=1, leaf=12, from_scratch=4, min_stages=1),
 )
