@@ -86,3 +86,4 @@ def test_importing_and_parsing_load_neither_dynet_nor_an_extra(code):
     loaded = set(subprocess.check_output(command, text=True).split())
     assert "phylodep" in loaded
     assert not loaded & {"dynet", "distributed", "infomap", "ufal", "psutil", "jinja2", "requests"}
+    assert not loaded & {"ctranslate2", "huggingface_hub", "tokenizers"}
