@@ -7,14 +7,19 @@ import shutil
 import subprocess
 import sys
 import threading
+from dataclasses import replace
 
+import numpy as np
 import pytest
 
 import phylodep
+from phylodep.components.component import Request
+from phylodep.components.parser.predictor import PROBABILITY
 from phylodep.pretrained import supply
 from support import (
     COMMAND,
     contents,
+    document_of,
     edit_column,
     invented_treebank,
     line,
@@ -84,6 +89,30 @@ def test_every_command_takes_large(large_model, interface, written_release, tmp_
         lambda: phylodep.adapt(few, "fo", adapted, model=large_model.path, large=True),
     )
     assert phylodep.load(adapted, large=True).route("fo").kind == "trained"
+
+
+@pytest.mark.parametrize(("is_known", "leans"), [(True, False), (False, True)])
+def test_an_adapted_parser_reads_guessed_tags_only_where_it_needs_them(
+    is_known, leans, large_model, tmp_path
+):
+    text = written_treebank(25, "new")
+    if not is_known:
+        text = edit_column(text, 1, lambda form: "ⲁ" * (len(form) % 2 + 1))
+    few = write(tmp_path / "few.conllu", text)
+    model = phylodep.adapt(
+        few, "fo", tmp_path / "m", model=large_model, under="da", cross_validate=False
+    )
+    part, document = (
+        model.stored.part("fo", "parser"),
+        document_of(text).without(["head", "deprel"]),
+    )
+    assert part.table.leans_on_tags == leans
+    guessed = replace(document, guessed={"upos": np.ones(document.word_count, bool)})
+    as_given, as_guessed = (
+        part.predictor()(one, Request(vectors=frozenset([PROBABILITY]))).vectors[PROBABILITY]
+        for one in (document, guessed)
+    )
+    assert np.array_equal(as_given, as_guessed) == leans
 
 
 def test_a_small_model_is_not_taken_for_a_large_one(model):

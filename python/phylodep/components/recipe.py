@@ -30,6 +30,7 @@ class Walk(PlainData, frozen=True, kw_only=True):
     sampling: Literal["branch", "recursive", "language", "square_root"] = "square_root"
     rate: Amount  # Of a node with no parent.
     refining_rate: Amount
+    adapting_rate: Amount | None = None  # For `adapt`, if it is not the refining rate.
     batch: Count = 16  # Sentences for each step, on average.
     stage_steps: Count = 2000  # At most. With one sentence for each step, the paper's k.
     budget: Budget | None  # With none, only reboots end a node.
@@ -59,7 +60,9 @@ class Noise(PlainData, frozen=True, kw_only=True):
 
     units: Share = 0  # Of every layer of the network.
     tags: Share = 0
-    untagged: Share = 0  # Sentences with neither tags nor features. If any, guessed ones go unread.
+    untagged: Share = (
+        0  # Sentences with neither tags nor features. If any, guessed ones may go unread.
+    )
     merged_tags: Share = 0  # Sentences in which two like tags become one.
     forms: Share = 0
     all_forms: Share = 0  # Sentences with no forms, as in an unknown script.

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import msgspec
 import numpy as np
 
 from phylodep._core import Precision
@@ -17,8 +18,17 @@ from phylodep.components.parser.rules import obeys_rules
 from phylodep.components.registry import input_from
 from phylodep.documents.column import BLANK
 from phylodep.documents.document import Document
-from phylodep.documents.scoring import score
-from phylodep.documents.symbols import CONFIDENCE, DEPREL, FEATS, HEAD, LEMMA, UD_LABELS, label_of
+from phylodep.documents.scoring import partial_las, score
+from phylodep.documents.symbols import (
+    CONFIDENCE,
+    DEPREL,
+    FEATS,
+    HEAD,
+    LEMMA,
+    UD_LABELS,
+    UPOS,
+    label_of,
+)
 from phylodep.inputs.encoder import EncoderPlan
 from phylodep.inputs.spelling import Spelling
 from phylodep.inputs.tags import Features, Tags
@@ -26,12 +36,15 @@ from phylodep.store.parameters import Parameter, Parameters, Vocabulary, by_fan_
 
 # A new label begins behind the old ones, by less the more often it is used.
 _USES_OF_A_REAL_LABEL = 20
+# Of its LAS with tags. On dev sets, a parser keeps more where its encoder knows the language.
+_SHARE_WITHOUT_TAGS = 0.75
 
 
 class ParserTable(Table, frozen=True, kw_only=True):
     relations: list[str]  # Whose subtypes it predicts. A family has none.
     copulas: Inventory = None  # The lemmas that may have the relation `cop`.
     obeys_rules: bool = False  # Its data is known to follow today's rules of UD.
+    leans_on_tags: bool = False  # It could do without guessed tags, but does better with them.
 
 
 class Parser(Component[ParserRecipe]):
@@ -139,7 +152,24 @@ class Parser(Component[ParserRecipe]):
             counts = extension.examples.column(DEPREL).renamed(label_of).counts()
             uses = np.array([max(1, counts[label]) for label in new[len(old) :]])
             labelling["scorer.bias"][len(old) :] += np.log(uses / (uses + _USES_OF_A_REAL_LABEL))
-        return replace(extended, weights=extended.weights | labelling)
+        leans = self.recipe.noise.untagged > 0 and _leans_on_tags(part, extension)
+        table = msgspec.structs.replace(extended.table, leans_on_tags=leans)
+        return replace(extended, weights=extended.weights | labelling, table=table)
+
+
+def _leans_on_tags(part: Part, extension: Extension) -> bool:
+    """Whether a large parser gets little from its encoder in the new language.
+
+    The tagger then learns more from a few sentences than the parser does, and is worth reading.
+    """
+    if extension.is_same_language and part.table.leans_on_tags:
+        return True
+    gold, parse = extension.examples, part.predictor()
+    tagged = part.component.prepared(gold.without([HEAD, DEPREL]), remember=True)
+    with_tags, without = (
+        partial_las(gold, parse(one, Request())) for one in (tagged, tagged.without([UPOS, FEATS]))
+    )
+    return without < _SHARE_WITHOUT_TAGS * with_tags
 
 
 def _old_labels_in_new(part: Part, extension: Extension) -> Floats:

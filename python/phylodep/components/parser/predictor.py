@@ -28,6 +28,7 @@ class ParserPredictor:
         self, recipe: ParserRecipe, encoder: EncoderPlan, part: Part, precision: _core.Precision
     ) -> None:
         self._calibration, self._trained_words = recipe.calibration, part.words
+        self._leans_on_tags = part.table.leans_on_tags
         self._read, self._relations = encoder.reader(part.vocabulary), Relations(part.vocabulary)
         weights = evened(part.weights) if precision == _core.Precision.int8 else part.weights
         # Subtypes are one language's own, so a relative gets plain labels.
@@ -51,7 +52,7 @@ class ParserPredictor:
         wants_chances = not request.vectors.isdisjoint([PROBABILITY, CONFIDENCE])
         kinds = self._rules.kinds_of(document) if request.is_constrained else None
         heads, numbers, probabilities = self._engine.parse(
-            self._read(document, None),
+            self._read(replace(document, guessed={}) if self._leans_on_tags else document, None),
             request.threads,
             given=given,
             kinds=kinds,

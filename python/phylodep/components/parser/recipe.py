@@ -65,6 +65,7 @@ LARGE_PARSER = replace(
     noise=replace(DEFAULT_PARSER.noise, units=0.2, untagged=0.6, all_encoded=0.05),
     rate=0.003,
     refining_rate=0.0015,
+    adapting_rate=0.005,
     stage_steps=500,  # A stage's vectors then take about 100 MB.
 )
 

@@ -41,6 +41,7 @@ LARGE_TAGGER = replace(
     noise=replace(DEFAULT_TAGGER.noise, all_encoded=0.1),
     rate=0.005,
     refining_rate=0.005,
+    adapting_rate=0.012,
     stage_steps=500,
     budget=Budget(power=0.6, family=1, leaf=12, from_scratch=4, min_stages=1),
 )

@@ -4,6 +4,8 @@ import math
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
+import msgspec
+
 from phylodep.components.component import Part
 from phylodep.documents.document import Document
 from phylodep.phylogeny.tree import Tree
@@ -58,8 +60,10 @@ def leaf_jobs(
         if not is_taught or component.name in origin.frozen:
             examples = Document.join([])
         dev = component.examples(data.dev)
+        rate = component.recipe.adapting_rate or component.recipe.refining_rate
+        recipe = msgspec.structs.replace(component.recipe, refining_rate=rate)
         curriculum = Curriculum(
-            component.recipe, Tree({name: None}), name, {name: examples}, {name: dev}, seed, is_new
+            recipe, Tree({name: None}), name, {name: examples}, {name: dev}, seed, is_new
         )
         supports = [job for job in jobs.values() if component.builds_on(job.component)]
         is_worth_keeping = origin.keeps_scheme and not is_new
