@@ -7,21 +7,26 @@ Each part resumes, and prints a table of docs/large-model.md. With `--split dev`
 
 import argparse
 import logging
+import os
 import random
 import re
+import statistics
 import tempfile
 import time
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 from msgspec.structs import replace
 
 import phylodep
 from confidence import logistic_regression, observe
-from measure import with_mean
+from measure import watch, with_mean
+from phylodep.documents.surface import Tokens
 from phylodep.report.table import Table
+from phylodep.treebanks.annotation import read_annotation
 from phylodep.treebanks.discovery import find_treebanks
 from tune import changed
 
@@ -33,6 +38,13 @@ UNCOVERED += ["gun_thomas"]
 FEWEST_WORDS = 800  # Of a language that is trained on.
 OWN_WORDS = 3000  # With fewer in its training file, its test file is trained on too.
 DEV_WORDS = 250
+
+# For the encoder, which takes nearly all the time.
+HELD_TO_AVX2 = {
+    "CT2_FORCE_CPU_ISA": "AVX2",
+    "ONEDNN_MAX_CPU_ISA": "AVX2",
+    "MKL_ENABLE_INSTRUCTIONS": "AVX2",
+}
 
 
 def language_of(code):
@@ -149,6 +161,26 @@ class Study:
             tables.append(with_mean(table))
         return tables
 
+    def speed(self):
+        """The whole command on one core, from Hungarian raw text. The rate leaves out its start."""
+        whole = Tokens(gold := read_annotation(self.treebanks["hu_szeged"].split("test"))).text()
+        command = ["parse", "--text", "--lang", "hu", "--model", self.model("large").path]
+        cores, table = (
+            os.sched_getaffinity(0),
+            Table(["kernels", "one sentence, s", "words/s", "peak MB"]),
+        )
+        os.sched_setaffinity(0, [min(cores)])
+        for name, settings in {"the fastest": {}, "AVX2": HELD_TO_AVX2}.items():
+            with mock.patch.dict(os.environ, settings):
+                first = write(self.out / "first.txt", whole.partition(". ")[0])
+                start = statistics.median(watch(*command, first)[0] for _ in range(3))
+                seconds, peak, _ = watch(*command, write(self.out / "whole.txt", whole))
+            table.rows.append(
+                [name, start, round(gold.word_count / (seconds - start)), round(peak)]
+            )
+        os.sched_setaffinity(0, cores)
+        return [table]
+
     def confidence(self):
         """Fits the fields of the large recipe's `Calibration`, on dev sets alone."""
         large, observed = self.model("large"), []
@@ -176,7 +208,10 @@ class Study:
 
 
 def main():
-    parts = {part.__name__: part for part in (Study.outside, Study.teacher, Study.confidence)}
+    parts = {
+        part.__name__: part
+        for part in (Study.outside, Study.teacher, Study.speed, Study.confidence)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("ud", type=Path, help="a folder of the treebanks that may be used")
     parser.add_argument("changes", nargs="*", metavar="FIELD=VALUE", help="to the large recipe")

@@ -13,7 +13,7 @@ from phylodep.phylogeny.tree import Tree
 FORMAT = "phylodep-model"
 VERSION = 3
 
-# A parser taught on 40,000 words is about as good as one that people's 2,000 have trained.
+# A parser taught on 40,000 words is about as good as one that people's 2,000 have adapted.
 _WORTH_OF_MODEL_LABELS = 0.05
 
 # A file of arrays is named by its SHA-256, so no name that a user chose ever becomes a path.

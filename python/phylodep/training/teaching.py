@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 
 Teacher = Model | StrPath | bool  # True is the bundled large model.
 
-_DOUBTED_SHARE = 0.1  # Of the teacher's arcs, which are not taught. Chosen on dev sets.
+_DOUBTED_SHARE = 0.1  # Of the teacher's arcs, which are not taught.
 
 
 def teacher_for(raw: Paths, teacher: Teacher) -> Model | None:

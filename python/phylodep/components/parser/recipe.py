@@ -66,6 +66,11 @@ LARGE_PARSER = replace(
     rate=0.003,
     refining_rate=0.0015,
     adapting_rate=0.005,
+    calibration=Calibration(
+        unseen=((0.71, -0.23), (0.68, -0.47)),
+        little_data=((0.55, -0.4), (0.48, -0.85)),
+        much_data=((0.52, -0.32), (0.44, -0.46)),
+    ),
     stage_steps=500,  # A stage's vectors then take about 100 MB.
 )
 
