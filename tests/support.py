@@ -33,7 +33,7 @@ def small_recipe(name="default", **changes):
     sizes = dict.fromkeys(["tag_size", "feature_size", "character_size", "spelling_width"], 8)
     network = replace(recipe.network, **sizes, width=20, scorer_width=24)
     if recipe.budget:
-        budget = replace(recipe.budget, power=0, family=20, leaf=60, from_scratch=80)
+        budget = replace(recipe.budget, power=0, family=20, leaf=100, from_scratch=80)
         recipe = replace(recipe, budget=budget, rate=0.02, refining_rate=0.01, batch=8)
     return replace(recipe, **{"network": network, "dev_sentences": 50} | changes)
 

@@ -286,7 +286,7 @@ def test_unchecked_tags_beside_checked_arcs_do_not_teach_the_tagger(adapt, text_
 
 def test_the_folds_score_a_tagger_with_the_features_that_it_would_ship_with(text_model):
     data = TrainingSet(document_of(written_treebank(6).replace("Mood=Ind", "_")), Document.join([]))
-    origin = Origin(text_model, "da", None, data.train, is_other_scheme=False)
+    origin = Origin(text_model, "da", None, data, is_other_scheme=False)
     jobs = [
         *leaf_jobs("da", data, origin, 0, ["tagger"]).values(),
         *CrossValidation("da", data, origin, 0).jobs,

@@ -26,6 +26,13 @@ Scores sum_of(std::span<const Scores> table, const Features& features, bool may_
   return sum;
 }
 
+// Turns a place's probabilities into the gradient of its scores.
+void subtract_gold(int boundary, bool follows_boundary, Scores& error) {
+  if (boundary == kInside) return;
+  error[boundary] -= 1;
+  if (follows_boundary) error[kAlone] -= 1;
+}
+
 }  // namespace
 
 void score_places(std::span<const Scores> table, const Context& context, std::span<const int> most,
@@ -55,10 +62,7 @@ void train_table(std::span<Scores> table, const Context& context, std::span<cons
     to_probabilities(errors);
     for (int place = start; place < end; ++place) {
       Scores& error = errors[place - start];
-      if (gold[place] != kInside) {
-        error[gold[place]] -= 1;
-        if (place == start || gold[place - 1] != kInside) error[kAlone] -= 1;
-      }
+      subtract_gold(gold[place], place == start || gold[place - 1] != kInside, error);
       if (!is_chain || !context.is_unspaced(place)) error[kAlone] = 0;
       const float square = std::inner_product(error.begin(), error.end(), error.begin(), 0.F);
       if (square < kNegligible) continue;
