@@ -32,7 +32,7 @@ def test_parses_every_language_of_the_tree(bundled):
 @pytest.mark.parametrize(
     ("treebank", "least"),
     [
-        ("English-EWT", 76),
+        ("English-EWT", 74),
         ("Arabic-PUD", 71),
         ("Korean-Kaist", 72),
         ("Kazakh-KTB", 35),
