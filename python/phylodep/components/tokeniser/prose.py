@@ -36,9 +36,10 @@ class Prose:
         for number, (place, end) in enumerate(limits):
             if end > place + 1:
                 widened[place] = TOKEN
-                if boundaries[number] == SENTENCE:
+                may_open = most[number] == SENTENCE and self._opens_with_address(place)
+                if boundaries[number] == SENTENCE and not (may_open and self._goes_on(end)):
                     widened[self._sentence_end(place, end)] = SENTENCE
-                elif most[number] == SENTENCE and self._opens_with_address(place):
+                elif may_open:
                     widened[place] = SENTENCE
         return widened
 
@@ -59,6 +60,12 @@ class Prose:
         gaps = np.minimum(self._whole.gaps[first:end], LINE)
         widest = np.flatnonzero(gaps == gaps.max())
         return first + int(widest[0] if gaps.max() == LINE else widest[-1])
+
+    def _goes_on(self, place: int) -> bool:
+        """Whether the line goes on there, in lower case."""
+        whole = self._whole
+        is_same_line = place < len(whole) and whole.gaps[place - 1] < LINE
+        return bool(is_same_line and whole.kinds[place] == CharacterKind.LOWER)
 
     def _opens_with_address(self, place: int) -> bool:
         whole = self._whole
