@@ -5,6 +5,7 @@ import random
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 import phylodep
 from phylodep._core import Arcs
@@ -117,7 +118,8 @@ def dets(output):
 
 def test_the_rules_can_be_turned_off(tmp_path):
     source = write(tmp_path / "da.conllu", UNRULY)
-    model = phylodep.train(source, tmp_path / "m", recipe=small_recipe())
+    brief = replace(small_recipe().budget, leaf=60)  # So that it is not sure of every arc.
+    model = phylodep.train(source, tmp_path / "m", recipe=small_recipe(budget=brief))
     held, free = (dets(model.parse(UNRULY, "da", unconstrained=off)) for off in (False, True))
     assert 0 < held < free  # A parser that learned to break them is followed where it is sure.
     arguments = "parse", source, "--lang", "da", "--model", model.path, "--unconstrained"
