@@ -3,13 +3,14 @@
 import logging
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from phylodep import _core
 from phylodep._core import Arcs
 from phylodep.documents.document import Document
 from phylodep.documents.guesses import review, tell_verdicts
 from phylodep.documents.source import Source, with_line_feeds
+from phylodep.errors import InputError
 
 log = logging.getLogger(__name__)
 
@@ -42,6 +43,8 @@ def read_conllu(
         needs_tags: Whether a sentence with no UPOS is a bad one.
         tell: Where arcs are read, end with a note of how many parsed sentences count as checked.
     """
+    if source.is_interlinear and arcs == Arcs.WHOLE:
+        raise InputError(f"{source.name} is a glossed text, which has no trees")
     verdicts: Counter[int] = Counter()
     for page in _pages(source, arcs, needs_tags):
         guessed, of_page = ({}, []) if source.leniency.accept else review(page)
@@ -71,6 +74,16 @@ def write_conllu(parts: Iterable[tuple[Document, _core.Written]]) -> Iterator[by
         log.warning(
             "DEPS is kept in %d sentences that had no tree, and may not fit the new one", kept
         )
+
+
+def with_sentences(page: _core.Page, replacements: Mapping[int, str]) -> str:
+    """The page's text, with other text in place of some sentences."""
+    text, pieces, done = page.text, list[str](), 0
+    for number, sentence in enumerate(page.sentences):
+        start = text.index(sentence, done)
+        pieces += text[done:start], replacements.get(number, sentence)
+        done = start + len(sentence)
+    return "".join([*pieces, text[done:]])
 
 
 def _pages(source: Source, arcs: Arcs, needs_tags: bool) -> Iterator[_core.Page]:

@@ -13,6 +13,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, Self, TextIO
 
+from phylodep.documents.interlinear.formats import format_of, read_utterances
 from phylodep.errors import InputError
 from phylodep.files import StrPath
 
@@ -41,7 +42,7 @@ class Problem(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Leniency:
-    """What a reader lets pass. The command has an option for each field, with its `help`."""
+    """What a reader takes and lets pass. Each field is an option of the command."""
 
     accept: bool = field(
         default=False,
@@ -49,6 +50,13 @@ class Leniency:
     )
     skip_bad: bool = field(
         default=False, metadata={"help": "pass over bad sentences, and do not stop"}
+    )
+    tiers: str = field(
+        default="",
+        metadata={
+            "help": "of a glossed text, where not the usual ones",
+            "metavar": "ROLE=NAME,...",
+        },
     )
 
 
@@ -64,6 +72,7 @@ class Source:
     leniency: Leniency = STRICT
     on_problem: Callable[[Problem], None] | None = None  # To collect them, and not stop at one.
     is_one_block: bool = False  # It is in memory already, and its CoNLL-U is to make one document.
+    is_interlinear: bool = False  # It was a glossed text, so its XPOS is a linguist's free text.
 
     @classmethod
     def from_text(cls, text: str, leniency: Leniency = STRICT, name: str = "<text>") -> Self:
@@ -72,6 +81,20 @@ class Source:
     @classmethod
     @contextmanager
     def open(cls, path: StrPath, leniency: Leniency = STRICT) -> Iterator[Self]:
+        """As `open_text`, but a glossed text is given as the CoNLL-U of its words."""
+        if os.fspath(path) == "-" or not (kind := format_of(Path(path))):
+            with cls.open_text(path, leniency) as source:
+                yield source
+            return
+        from phylodep.documents.interlinear.page import page_of  # Only here, as it is seldom used.
+
+        name, utterances = os.fspath(path), read_utterances(Path(path), kind, leniency.tiers)
+        page = page_of(utterances, name, skip_bad=leniency.skip_bad)
+        yield cls(name, io.StringIO(page, newline=""), leniency, is_interlinear=True)
+
+    @classmethod
+    @contextmanager
+    def open_text(cls, path: StrPath, leniency: Leniency = STRICT) -> Iterator[Self]:
         """Opens a file, a `.gz` file, or standard input for `-`."""
         name = os.fspath(path)
         if name == "-":

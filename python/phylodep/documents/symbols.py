@@ -4,7 +4,11 @@ FORM, LEMMA, UPOS, FEATS, HEAD, DEPREL = "form", "lemma", "upos", "feats", "head
 MULTIWORD = "multiword"  # The form of the multiword token that a word begins.
 XPOS = "xpos"
 TOKEN_MISC = "token_misc"  # What the token that a word begins has in MISC, besides SpaceAfter.
+GLOSSES = GLOSS, MORPHEME_GLOSS = "Gloss", "MGloss"  # Keys of MISC.
+# What raw text and a word list say of a form. They are never written.
+USAGE, LISTING, LISTED_GLOSS = "usage", "listing", "listed_gloss"
 CONFIDENCE = "confidence"  # Names the vector with the chance that each word's arc is right.
+TAG_CHANCES = "tag_chances"  # Names the vector with the chance of each UD tag, in their order.
 
 ROOT = "root"
 

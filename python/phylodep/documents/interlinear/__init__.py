@@ -1,0 +1,1 @@
+"""Reads glossed texts, as FLEx, ELAN, Toolbox and CLDF store them."""
