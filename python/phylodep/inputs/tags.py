@@ -5,12 +5,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from phylodep.arrays import Mask
+from phylodep.arrays import Mask, indices
 from phylodep.documents.column import BLANK
 from phylodep.documents.document import Document
-from phylodep.documents.symbols import FEATS, UPOS, features_of
-from phylodep.inputs.evidence import Lists, Rows
-from phylodep.inputs.input import BagInput, Chance, IndexInput, Reader, Share
+from phylodep.documents.symbols import FEATS, TAG_CHANCES, UD_TAGS, UPOS, features_of
+from phylodep.inputs.evidence import Lists, Rows, Vectors
+from phylodep.inputs.input import BagInput, Chance, DenseInput, IndexInput, Reader, Share, Size
 from phylodep.store.parameters import UNKNOWN, Parameter, Vocabulary, numbers_of
 
 # A tag, and the one that some treebanks or taggers give to the same words.
@@ -112,3 +112,20 @@ def _untagged(document: Document, chance: Chance | None, share: float) -> Mask:
 def emptied(bags: Lists, words: Mask) -> Lists:
     """With just the unknown row in the bags of some words."""
     return bags.replaced(words, Lists.of(np.zeros_like(bags.of_word), [[UNKNOWN]]))
+
+
+class TagChances(DenseInput, frozen=True, kw_only=True):
+    """How likely the tagger found each of UD's tags. They are all zero where a tag is given."""
+
+    name: str = TAG_CHANCES
+    width: Size = len(UD_TAGS)
+
+    def reader(self, vocabulary: Vocabulary) -> Reader:
+        none = np.zeros((1, self.width), dtype=np.float32)
+
+        def read(document: Document, chance: Chance | None) -> Vectors:
+            if self.name in document.vectors:
+                return Vectors(indices(np.arange(document.word_count)), document.vectors[self.name])
+            return Vectors(np.zeros(document.word_count, dtype=np.int32), none)
+
+        return read

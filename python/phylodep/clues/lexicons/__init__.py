@@ -1,0 +1,1 @@
+"""Reads word lists and dictionaries: tables, LIFT and Toolbox."""
