@@ -13,6 +13,7 @@ from phylodep.documents.symbols import attribute_of, features_of
 from phylodep.store.parameters import Vocabulary
 
 PROJECTION, BIAS = "projection.classes", "classes.bias"
+_WORDS_AT_ONCE = 10_000  # The core refuses an array as large as a whole stage of training.
 
 
 class Classes:
@@ -63,6 +64,9 @@ class Classes:
 
     def best_features(self, scores: Floats, fits: Mask, tags: Indices) -> Column:
         """Each word's bundle, from its scores for all the classes. `fits` is by tag and feature."""
+        if len(tags) > _WORDS_AT_ONCE:
+            runs = (slice(n, n + _WORDS_AT_ONCE) for n in range(0, len(tags), _WORDS_AT_ONCE))
+            return Column.join([self.best_features(scores[run], fits, tags[run]) for run in runs])
         bundles, of_word = _core.best_bundles(scores, self._attributes, fits, tags)
         names = (sorted((self.features[one] for one in taken), key=str.lower) for taken in bundles)
         return Column(["|".join(features) or BLANK for features in names], of_word)
