@@ -1,8 +1,9 @@
-"""Seeded fuzzing of the reader, the model loader and the bindings.
+"""Seeded fuzzing of the readers, the model loader and the bindings.
 
 The tests run a few hundred cases. For longer, on a sanitizer build: .ci/sanitize SECONDS
 """
 
+import copy
 import faulthandler
 import hashlib
 import itertools
@@ -13,6 +14,7 @@ import shutil
 import sys
 import tempfile
 import time
+import xml.etree.ElementTree as ET
 import zlib
 from collections import Counter
 from contextlib import suppress
@@ -23,9 +25,11 @@ import numpy as np
 import safetensors.numpy
 
 import phylodep
+from fieldwork import LEXICONS, TEXTS, saved
 from phylodep import _core
 from phylodep.components.parser.predictor import SCORER_ARRAYS
 from phylodep.components.parser.relations import Relations
+from phylodep.documents.interlinear.formats import format_of
 from phylodep.documents.source import Leniency
 from phylodep.inputs.lstm import bilstm_weights
 from phylodep.store.compression import packed
@@ -68,6 +72,23 @@ def mutate_bytes(content, chance):
             [chance.choice(PIECES), b"", chance.randbytes(1), content[other : other + 60]]
         )
     return bytes(content)
+
+
+def mutate_markup(content, chance):
+    """It stays well-formed, so that the damage reaches the reader."""
+    root = ET.fromstring(content)
+    for _ in range(chance.choice([1, 2, 8])):
+        one, other = chance.choices(list(root.iter()), k=2)
+        pool = ["", " ", "-", "a b", "a\tb|c\n\n#", "_", *other.attrib.values()]
+        if (kind := chance.randrange(4)) == 0 and len(one):
+            one.remove(chance.choice(list(one)))
+        elif kind == 1:
+            one.append(copy.deepcopy(other))
+        elif kind == 2 and one.attrib:
+            one.set(chance.choice(list(one.attrib)), chance.choice(pool))
+        else:
+            one.text = chance.choice(pool)
+    return ET.tostring(root, xml_declaration=True)
 
 
 def mutate(value, chance):
@@ -128,6 +149,22 @@ class Targets:
             assert len(read_annotation([output], Leniency(accept=True))), (
                 "the output must read back as trees"
             )
+
+    def fieldwork(self, chance):
+        name = chance.choice([*TEXTS, *LEXICONS])
+        source, output = saved(self.scratch, name), self.scratch / "out.conllu"
+        content = source.read_bytes()
+        if name.endswith("json") and chance.random() < 0.8:
+            write(source, json.dumps(mutate(json.loads(content), chance)))
+        elif content.startswith(b"<") and chance.random() < 0.8:
+            write(source, mutate_markup(content, chance))
+        else:
+            write(source, mutate_bytes(content, chance))
+        if name in LEXICONS:
+            assert_parsed(self.model.parse("Kúma taka.", "da", lexicon=source))
+        elif format_of(source):
+            self.model.parse_file(source, output, "da", force=True)
+            read_annotation([output], Leniency(accept=True))
 
     def loader(self, chance):
         kind, part, digest = chance.randrange(4), chance.choice(list(self.parts)), None
@@ -297,7 +334,7 @@ def _as_list(arguments):
     return arguments if isinstance(arguments, list) else [arguments]
 
 
-TARGETS = ("reader", "loader", "bindings")
+TARGETS = ("reader", "fieldwork", "loader", "bindings")
 
 
 def fuzz(target, model, scratch, seeds):

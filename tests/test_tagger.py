@@ -18,6 +18,7 @@ from support import (
     edit_column,
     random_part,
     run,
+    running_text,
     small_recipe_for_text,
     word_rows,
     write,
@@ -153,3 +154,10 @@ def test_a_parser_only_model_says_what_it_lacks_and_can_be_completed(
         bare.parse("Plain text.", "da")
     phylodep.train(**settings, jobs=1)
     assert contents(tmp_path) == contents(text_model.path)
+
+
+def test_a_long_document_is_tagged_as_its_parts_are(text_model, monkeypatch):
+    text = running_text(written_treebank(5, "long"))
+    whole = text_model.parse(text, "da")
+    monkeypatch.setattr("phylodep.components.tagger.classes._WORDS_AT_ONCE", 7)
+    assert text_model.parse(text, "da") == whole

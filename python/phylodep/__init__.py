@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from phylodep.similarity.run import transfer_matrix as transfer_matrix
     from phylodep.tools.comparison import Comparison as Comparison
     from phylodep.tools.file_scores import evaluate as evaluate
+    from phylodep.tools.merging import merge as merge
     from phylodep.tools.pack import pack as pack
     from phylodep.training.adapting.run import adapt as adapt
     from phylodep.training.recipes import RECIPES as RECIPES
@@ -58,6 +59,7 @@ _EXPORTS = {
     "similarity.run": ["select", "transfer_matrix"],
     "tools.comparison": ["Comparison"],
     "tools.file_scores": ["evaluate"],
+    "tools.merging": ["merge"],
     "tools.pack": ["pack"],
     "training.adapting.run": ["adapt"],
     "training.recipes": ["RECIPES", "Recipe"],

@@ -222,6 +222,8 @@ class Page:
     heads: _Indices
     gaps: NDArray[np.uint8]
     comments: list[str]
+    sentences: list[str]
+    text: str
     def __init__(
         self, text: bytes, first_line: int = ..., arcs: Arcs = ..., needs_tags: bool = ...
     ) -> None: ...

@@ -6,7 +6,7 @@ from phylodep.errors import ModelError
 from phylodep.files import StrPath
 from phylodep.runtime.analyser import CACHE_MEGABYTES, Analyser
 from phylodep.store.folder import BUNDLED_LARGE
-from phylodep.tools import doubts, evaluation, placing, reporting, suggestions
+from phylodep.tools import doubts, evaluation, placing, reporting, suggestions, vocabulary
 
 
 class Model(Analyser):
@@ -17,6 +17,7 @@ class Model(Analyser):
     place = placing.place
     report = reporting.report
     suggest = suggestions.suggest
+    vocabulary = vocabulary.vocabulary
     _repr_html_ = reporting.tree_picture_of
 
     def __repr__(self) -> str:

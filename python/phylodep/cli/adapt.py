@@ -1,9 +1,9 @@
-"""Add a language to a model, or refresh one, from a few annotated sentences."""
+"""Add a language to a model, or refresh one, from a few trees, raw text or a word list."""
 
 from argparse import ArgumentParser, Namespace
 
 import phylodep
-from phylodep.cli.options import add_model, add_teaching, add_training, keywords
+from phylodep.cli.options import add_model, add_options, add_teaching, add_training, keywords
 from phylodep.cli.progress import progress_display
 from phylodep.report.table import Table
 
@@ -16,7 +16,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_model(parser)
     add("--under", metavar="NODE", help="a relative or a family to start from")
     add("--scheme", default="ud", metavar="NAME", help="the files' own, such as sud; default: ud")
-    add_teaching(parser, "running text in the language, for the teacher to annotate")
+    add_teaching(parser, "running text in the language, or a glossed text")
+    add_options(parser, "lexicon", "pos_map", "tiers")
     add_training(parser, clusters=False)
 
 
@@ -36,6 +37,11 @@ def summary(model: "phylodep.Model") -> str:
         f"{'Replaced' if node.adaptation.replaced else 'Added'} the leaf {leaf}, starting from "
         f"{start}. Sentences: {data.sentences:,}. Words: {data.words:,}.\n"
     )
+    wordbook = model.stored.wordbook(leaf)
+    if wordbook.entries:
+        text += f"It has a word list of {len(wordbook.entries):,} forms.\n"
+    if words := node.adaptation.self_taught_words:
+        text += f"It has taught itself from {words:,} words of raw text.\n"
     if taught := data.model_labelled:
         return (
             f"{text}It also learned from {taught.sentences:,} model-labelled sentences of "
@@ -49,4 +55,5 @@ def summary(model: "phylodep.Model") -> str:
     table = Table(["LAS", "before", "after"], [["with your tags", *node.assessment.las.values()]])
     if node.adaptation.las_from_words:
         table.rows.append(["with the tagger's", *node.adaptation.las_from_words])
-    return f"{text}\nCross-validated on {node.assessment.words:,} arcs:\n\n{table.render()}"
+    when = ", before it taught itself" if words else ""
+    return f"{text}\nCross-validated on {node.assessment.words:,} arcs{when}:\n\n{table.render()}"

@@ -24,12 +24,12 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--from",
         dest="start",
         default="tags",
-        choices=["tags", "words", "text"],
-        help="start from gold tags (the default), gold words or raw text",
+        choices=["tags", "words", "glosses", "text"],
+        help="start from gold tags (the default), gold words, those with glosses, or raw text",
     )
     add("--split", default="test", choices=["train", "dev", "test"], help="default: test")
     add("--lang", metavar="CODE", help="parse as this language or node, whatever the files' names")
-    add_options(parser, "unconstrained", "accept", "threads", "skip_bad")
+    add_options(parser, "lexicon", "pos_map", "unconstrained", "accept", "threads", "skip_bad")
     add_precision(parser)
     add("--format", default="text", choices=[*FORMATS, "json"], help="default: text")
     add("--json", dest="format", action="store_const", const="json", help="as --format json")
@@ -50,6 +50,7 @@ def _score_files(options: Namespace) -> tuple[dict[str, Any], Table]:
         len(options.data) != 2
         or options.against
         or options.lang
+        or options.lexicon
         or options.skip_bad
         or options.start != "tags"
     ):

@@ -19,6 +19,8 @@ def add_options(parser: ArgumentParser, *names: str) -> None:
         default, flag = declared[name].default, f"--{name.replace('_', '-')}"
         if isinstance(default, bool):
             parser.add_argument(flag, action="store_true", **declared[name].metadata)
+        elif isinstance(default, tuple):
+            parser.add_argument(flag, action="append", default=[], **declared[name].metadata)
         else:
             parser.add_argument(
                 flag, type=type(default), default=default, **declared[name].metadata
@@ -38,7 +40,7 @@ def add_large(parser: ArgumentParser) -> None:
 def add_teaching(parser: ArgumentParser, texts: str) -> None:
     add = parser.add_argument
     add("--raw", nargs="+", default=[], metavar="TEXT", help=texts)
-    meaning = "the large model that annotates the text; default: the bundled one"
+    meaning = "have this large model annotate the text; with no MODEL, the bundled one"
     add("--teacher", nargs="?", const=True, default=False, metavar="MODEL", help=meaning)
 
 
@@ -62,9 +64,8 @@ def add_parsing(parser: ArgumentParser) -> None:
         layouts.add_argument(
             f"--{name}", dest="layout", action="store_const", const=name, help=LAYOUTS[name]
         )
-    add_options(
-        parser, "retag", "fill", "letters", "unconstrained", "accept", "threads", "skip_bad"
-    )
+    add_options(parser, "lexicon", "pos_map", "tiers", "retag", "fill", "letters", "keep_tokens")
+    add_options(parser, "unconstrained", "accept", "threads", "skip_bad")
     add_force(parser)
 
 

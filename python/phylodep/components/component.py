@@ -102,6 +102,10 @@ class Component(ABC, Generic[RecipeType]):
     def needs_vectors(self) -> frozenset[str]:
         return frozenset(one.name for one in self.inputs if isinstance(one, HandedOn))
 
+    def vectors_for(self, document: Document) -> frozenset[str]:
+        """Those that it asks of earlier components, for this input."""
+        return self.needs_vectors
+
     def prepared(self, document: Document, threads: int = 1, *, remember: bool = False) -> Document:
         """As `Input.prepared`, for all of its inputs."""
         for one in self.inputs:
@@ -123,8 +127,17 @@ class Component(ABC, Generic[RecipeType]):
         ]
 
     def builds_on(self, other: "Component[Any]") -> bool:
-        """Whether it reads the other's vectors, and so trains after it at every node."""
+        """Whether it reads the other's vectors, and so cannot do without it."""
         return not self.needs_vectors.isdisjoint(other.hands_on)
+
+    def learns_from(self, other: "Component[Any]") -> bool:
+        """Whether it trains after the other at every node, in a run that has both."""
+        return self.builds_on(other)
+
+    def informed(self, document: Document, other: Part) -> Document:
+        """Some training sentences, with what it takes from one that it learns from."""
+        request = Request(vectors=self.needs_vectors)
+        return document.with_vectors(other.predictor()(document, request).vectors)
 
     def symbols(self, documents: Sequence[Document]) -> Vocabulary:
         """Those that it needs the model's vocabulary to have, for this training data."""

@@ -6,6 +6,7 @@ from typing import Any
 from phylodep._core import Arcs
 from phylodep.documents.source import Leniency
 from phylodep.errors import InputError
+from phylodep.files import Paths, StrPath, listed
 
 LAYOUTS = {
     "conllu": "the input is CoNLL-U",
@@ -27,7 +28,16 @@ class ParseOptions(Leniency):
     fill: str = _option(
         "", "also beside given tags, fill in these columns where blank", metavar="lemma,feats"
     )
+    lexicon: Paths = _option(  # noqa: RUF009 (it gives a `field`)
+        (), "a word list, as a table, LIFT or Toolbox; may be repeated", metavar="FILE"
+    )
+    pos_map: StrPath = _option(  # noqa: RUF009
+        "", "a table of your parts of speech, each with its UD tag", metavar="FILE"
+    )
     keep_arcs: bool = _option(False, "keep the input's arcs, and parse around them")
+    keep_tokens: bool = _option(
+        False, "do not have an adapted model split unchecked sentences anew"
+    )
     confidence: bool = _option(False, "write the chance that each arc is right")
     unconstrained: bool = _option(False, "give the likeliest analysis, even against UD's rules")
     letters: str = _option("", "marks that are letters of this language", metavar='"\':="')
@@ -39,6 +49,10 @@ class ParseOptions(Leniency):
             raise InputError(f"threads must be from 1 to {_MOST_THREADS}")
         if self.layout is not None and self.layout not in LAYOUTS:
             raise InputError(f"layout must be one of {', '.join(LAYOUTS)}")
+
+    @property
+    def clue_files(self) -> list[StrPath]:
+        return [*listed(self.lexicon), *([self.pos_map] if self.pos_map else [])]
 
     @property
     def is_plain_text(self) -> bool:

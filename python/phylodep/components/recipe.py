@@ -24,6 +24,18 @@ class Budget(PlainData, frozen=True, kw_only=True):
     min_stages: Count
 
 
+class Rehearsal(PlainData, frozen=True, kw_only=True):
+    """The share of the sentences in which `train` simulates each thing about a new language."""
+
+    usage: Share = 0  # It has raw text.
+    listing: Share = 0  # It has a word list.
+    own_glosses: Share = 0  # Of the sentences that have glosses, those that show them.
+    lent_glosses: Share = 0
+    disguised: Share = 0  # Its spelling is strange.
+    untagged: Share = 0  # Its tags are the tagger's guesses.
+    at_leaves: Share = 0  # What the shares are multiplied by there. No leaf disguises or borrows.
+
+
 class Walk(PlainData, frozen=True, kw_only=True):
     """How a component goes down the tree. Its own recipe is a subclass."""
 
@@ -40,6 +52,7 @@ class Walk(PlainData, frozen=True, kw_only=True):
     fixed_dev: bool = True  # Draw a node's dev sentences once, not for each stage.
     validate_on_train: bool = False  # Where there is no dev set. If not, every stage is kept there.
     average_path: bool = True  # Give an unseen language the mean weights of all its ancestors.
+    rehearsal: Rehearsal | None = None
 
 
 class Encoding(PlainData, frozen=True, kw_only=True):
@@ -52,7 +65,8 @@ class Encoding(PlainData, frozen=True, kw_only=True):
     width: Size  # Of the sentence LSTMs, in each direction.
     layers: Annotated[int, Meta(ge=1, le=32)]
     coupled: bool = False  # Each LSTM forgets as much as it admits, which saves a gate.
-    more_inputs: tuple[Any, ...] = ()  # Any registered `Input`s, which stand after the usual three.
+    clues: tuple[Any, ...] = ()  # The `Input`s that a language may lack, after the usual three.
+    more_inputs: tuple[Any, ...] = ()  # Any other registered `Input`s, which stand last.
 
 
 class Noise(PlainData, frozen=True, kw_only=True):

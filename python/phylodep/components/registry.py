@@ -8,10 +8,11 @@ import msgspec
 
 from phylodep.components.component import Component
 from phylodep.errors import InputError
+from phylodep.inputs.clues import Glosses, Listing, Usage
 from phylodep.inputs.input import HandedOn, Input
 from phylodep.inputs.pretrained import Pretrained
 from phylodep.inputs.spelling import Affixes, Shapes, Spelling
-from phylodep.inputs.tags import Features, Tags
+from phylodep.inputs.tags import Features, TagChances, Tags
 
 # Each is a folder of this package, whose `COMPONENT` is its class.
 _BUILT_IN = [
@@ -26,7 +27,13 @@ Registered = TypeVar("Registered", bound=type[Component[Any]] | type[Input])
 _components: dict[str, type[Component[Any]]] = {}
 _inputs: dict[str, type[Input]] = {
     kind.__name__: kind
-    for kind in (Affixes, Features, HandedOn, Pretrained, Shapes, Spelling, Tags)
+    for kinds in (
+        (Affixes, Shapes, Spelling),
+        (Features, TagChances, Tags),
+        (Glosses, Listing, Usage),
+        (HandedOn, Pretrained),
+    )
+    for kind in kinds
 }
 
 

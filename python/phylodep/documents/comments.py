@@ -3,6 +3,7 @@
 import re
 
 HIGHLIGHT = "highlight deprels"  # ConlluEditor marks the arcs of the words that this lists.
+TOKENS = "phylodep_tokens"  # A stamp of a sentence's words, as a tokeniser guessed them.
 
 _COMMENTS = re.compile(r"(#.*\n)*")
 
@@ -19,6 +20,11 @@ def with_comment(sentence: str, key: str, value: str) -> str:
     if found := _line(key).search(sentence):
         return sentence[: found.start()] + line + sentence[found.end() :]
     return _COMMENTS.sub(lambda comments: comments[0] + line, sentence, count=1)
+
+
+def without_comments(sentence: str, key: str) -> str:
+    """`key` is a pattern."""
+    return _line(key).sub("", sentence)
 
 
 def highlighted(sentence: str, words: list[int]) -> str:

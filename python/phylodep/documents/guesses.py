@@ -1,7 +1,8 @@
 """What a parsed file says of who wrote each field. cpp/text/review.hpp has the rules."""
 
 import logging
-from collections.abc import Mapping
+import math
+from collections.abc import Mapping, Sequence
 
 from phylodep import _core
 from phylodep._core import Verdict
@@ -11,6 +12,7 @@ from phylodep.documents.symbols import UD_LABELS
 log = logging.getLogger(__name__)
 
 DOUBTFUL = 0.5  # Below this confidence, an arc is likelier wrong than right.
+_SHARE_HIGHLIGHTED = 0.2  # Of a sentence's arcs. To point at all of them would point at none.
 
 _LABELS = sorted(UD_LABELS)
 _CHECKED = {
@@ -31,6 +33,13 @@ def review(page: _core.Page) -> tuple[dict[str, Mask], list[int]]:
         return {}, []
     guessed, verdicts = page.review(_LABELS)
     return guessed, verdicts.tolist()
+
+
+def most_doubtful(confidences: Sequence[float]) -> list[int]:
+    """The places of the few arcs of a sentence that are to be looked at first."""
+    weakest = sorted(range(len(confidences)), key=confidences.__getitem__)
+    count = math.ceil(_SHARE_HIGHLIGHTED * len(confidences))
+    return sorted(place for place in weakest[:count] if confidences[place] < DOUBTFUL)
 
 
 def tell_verdicts(source: str, counts: Mapping[int, int]) -> None:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from phylodep import _core
 from phylodep.arrays import Mask, positions
-from phylodep.documents.comments import comment
+from phylodep.documents.comments import TOKENS, comment
 from phylodep.documents.conllu import read_conllu
 from phylodep.documents.document import Document
 from phylodep.documents.guesses import review
@@ -25,7 +25,7 @@ Hashes = NDArray[np.uint64]
 _OWN_COMMENTS = re.compile(
     r"(# newpar\n)?# sent_id = (\d+)\n# text = .*\n(# phylodep_(?!checked).*\n)+"
 )
-_OWN_MISC = re.compile(
+OWN_MISC = re.compile(
     rf"_|((Spaces?[A-Z]\w+|{_core.ARC_CONFIDENCE_KEY}|{_core.MARK_KEY})=[^|]*\|?)+"
 )
 
@@ -44,8 +44,20 @@ def hashes_of_words(document: Document) -> Hashes:
 
 def hashes_of_texts(document: Document) -> Hashes:
     """A hash of each sentence's text, however that was split. A model stores these."""
-    digests = (hashlib.blake2b(text.encode(), digest_size=8) for text in _visible_texts(document))
+    digests = (hashlib.blake2b(text.encode(), digest_size=8) for text in visible_texts(document))
     return np.frombuffer(b"".join(one.digest() for one in digests), dtype="<u8")
+
+
+def token_stamps(document: Document) -> list[str]:
+    """A sentence's stamp changes with its words, and with which of them are written as one."""
+    seams = document.count(document.gaps == _core.Gap.SAME_TOKEN).astype(np.uint64)
+    return [f"{one:08x}" for one in (hashes_of_words(document) + seams).astype(np.uint32).tolist()]
+
+
+def has_guessed_tokens(document: Document) -> Mask:
+    """The sentences whose words are as a tokeniser made them."""
+    stamps = [comment(lines, TOKENS) for lines in document.comment_lines()]
+    return np.array(list(map(str.__eq__, stamps, token_stamps(document))), dtype=np.bool_)
 
 
 def is_among(document: Document, known: Hashes) -> Mask:
@@ -67,11 +79,11 @@ def is_bare_parse(path: str) -> bool:
             bool(is_guess.all())
             and set(review(document.page)[1]) == {_core.Verdict.UNEDITED}
             and document.column("xpos").values == document.column("deps").values == ["_"]
-            and all(map(_OWN_MISC.fullmatch, document.column("misc").values))
+            and all(map(OWN_MISC.fullmatch, document.column("misc").values))
             and all(
                 (m := _OWN_COMMENTS.fullmatch(c)) and m[2] == str(next(numbers)) for c in comments
             )
-            and [visible(comment(c, "text")) for c in comments] == _visible_texts(document)
+            and [visible(comment(c, "text")) for c in comments] == visible_texts(document)
             and document.page.has_only_words
         )
 
@@ -80,7 +92,7 @@ def is_bare_parse(path: str) -> bool:
     return False
 
 
-def _visible_texts(document: Document) -> list[str]:
+def visible_texts(document: Document) -> list[str]:
     tokens = Tokens(document)
     text = "".join(tokens.forms.renamed(visible).by_word())
     return [text[start:end] for start, end in itertools.pairwise(tokens.sentence_starts.tolist())]

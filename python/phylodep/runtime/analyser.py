@@ -3,6 +3,7 @@
 import itertools
 import logging
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, overload
@@ -15,14 +16,17 @@ from phylodep.documents.document import Document
 from phylodep.documents.odd_symbols import with_odd_tags_noted
 from phylodep.documents.recognition import is_bare_parse
 from phylodep.documents.source import Source
+from phylodep.documents.symbols import FORM
 from phylodep.errors import InputError
 from phylodep.files import Paths, StrPath, listed
 from phylodep.outputs import Output, identities
 from phylodep.runtime.batches import analyse_all
 from phylodep.runtime.cache import PredictorCache
+from phylodep.runtime.consulting import Consultants
 from phylodep.runtime.corpus import Naming, files_named, is_folder
 from phylodep.runtime.pipeline import Pipeline
 from phylodep.runtime.placement import rank
+from phylodep.runtime.resplitting import split_anew
 from phylodep.runtime.routing import Route, Router
 from phylodep.runtime.stored import StoredModel
 from phylodep.runtime.streaming import worked_through
@@ -35,6 +39,7 @@ log = logging.getLogger(__name__)
 
 AUTO = "auto"
 CACHE_MEGABYTES = 1000
+_DEFAULTS = ParseOptions()
 
 
 class Analyser:
@@ -57,6 +62,7 @@ class Analyser:
         self.manifest, self.path = self.stored.manifest, self.stored.folder.path
         self.router = Router(self.stored)
         self._cache = PredictorCache(cache_megabytes, _core.Precision[self.precision])
+        self._consultants = Consultants(self.stored)
         self._notes: set[str] = set()
 
     @property
@@ -68,7 +74,7 @@ class Analyser:
         """Which node parses a language, and why."""
         return self.router.route(lang)
 
-    def pipeline(self, lang: str) -> Pipeline:
+    def pipeline(self, lang: str, options: ParseOptions = _DEFAULTS) -> Pipeline:
         route = self.route(lang)
         node, is_borrowed = route.node, route.is_borrowed
 
@@ -78,7 +84,13 @@ class Analyser:
 
         has = self.manifest.nodes[node].has
         components = [one for name, one in self.stored.components.items() if has(name)]
-        return Pipeline(node, components, load, obeys_ud=self.stored.obeys_ud(node))
+        return Pipeline(
+            node,
+            components,
+            load,
+            obeys_ud=self.stored.obeys_ud(node),
+            consultant=self._consultants.of(node, options),
+        )
 
     def analyse(self, given: Any, lang: str, **options: Any) -> Document:
         """Splits, tags, lemmatises and parses one input, as far as it needs that.
@@ -100,8 +112,8 @@ class Analyser:
             raise TypeError("analyse_many takes many inputs: give one string to analyse")
         if lang == AUTO:
             raise InputError("analyse needs a language or a family, which `place` can suggest")
-        chosen, pipeline = ParseOptions(**options), self._announced(lang)
-        documents = analyse_all(pipeline, inputs, chosen)
+        chosen = ParseOptions(**options)
+        documents = analyse_all(self._announced(lang, chosen), inputs, chosen)
         return map(Document.with_ranges, documents) if chosen.offsets else documents
 
     @overload
@@ -141,6 +153,7 @@ class Analyser:
         """
         chosen, given = ParseOptions(**options), listed(source)
         files = files_named(given, is_plain_text=chosen.is_plain_text)
+        inputs = [*files.values(), *chosen.clue_files]
         is_one_file = list(files.values()) == given[:1]
         naming = Naming(keeps_ids=not chosen.is_plain_text)
 
@@ -151,11 +164,11 @@ class Analyser:
                 yield from _conllu_of(pipeline, named, chosen)
 
         if not is_folder(output):
-            (target,) = self.outputs([output], files.values(), force=force)
+            (target,) = self.outputs([output], inputs, force=force)
             target.write(itertools.chain.from_iterable(map(parsed, files)))
             return
         paths = [Path(output, f"{name}.conllu") for name in files]
-        targets = self.outputs(paths, files.values(), force=force)
+        targets = self.outputs(paths, inputs, force=force)
         Path(output).mkdir(parents=True, exist_ok=True)
         for name, target in zip(files, targets, strict=True):
             target.write(parsed(name))
@@ -172,7 +185,7 @@ class Analyser:
     ) -> tuple[Pipeline, Iterator[Document]]:
         """The language's pipeline, and the source's words in blocks."""
         if lang != AUTO:
-            pipeline = self._announced(lang)
+            pipeline = self._announced(lang, options)
             documents = pipeline.read(source, options)
         elif options.is_plain_text:
             raise InputError("--lang auto needs tagged CoNLL-U: name a language or a family")
@@ -182,17 +195,23 @@ class Analyser:
             ranking = rank(self.stored, self.precision, first, options.threads, use_trees=False)
             lang = ranking[0].name
             log.warning("--lang auto chose %s", lang)
-            pipeline, documents = self.pipeline(lang), itertools.chain(first, rest)
-        if options.is_plain_text or options.retag:
+            pipeline, documents = self.pipeline(lang, options), itertools.chain(first, rest)
+        if options.is_plain_text:
+            return pipeline, documents
+        adaptation = self.manifest.nodes[pipeline.node].adaptation
+        may_split = options.keep_arcs and not options.keep_tokens and FORM in pipeline.fills
+        if may_split and adaptation and not adaptation.is_borrowed:
+            documents = split_anew(documents, pipeline.splitter(replace(options, layout="lines")))
+        if options.retag:
             return pipeline, documents
         known = self.manifest.vocabulary_of(self.route(lang).node).get("tags", [])
         return pipeline, with_odd_tags_noted(source, documents, known)
 
-    def _announced(self, lang: str) -> Pipeline:
+    def _announced(self, lang: str, options: ParseOptions) -> Pipeline:
         if (note := self.route(lang).note) and note not in self._notes:
             self._notes.add(note)
             log.warning("%s", note)
-        return self.pipeline(lang)
+        return self.pipeline(lang, options)
 
 
 def _conllu_of(

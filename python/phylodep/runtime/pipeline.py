@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from phylodep._core import MAX_WORDS
+from phylodep.clues.wordbook import Consultant
 from phylodep.components.component import Component, Predictor, Request
 from phylodep.components.options import ParseOptions
 from phylodep.components.tokeniser.multiwords import Multiwords
@@ -14,7 +15,7 @@ from phylodep.components.tokeniser.splitter import Splitter
 from phylodep.documents.conllu import read_conllu
 from phylodep.documents.document import Document
 from phylodep.documents.source import Source
-from phylodep.documents.symbols import CONFIDENCE, UPOS
+from phylodep.documents.symbols import CONFIDENCE, TAG_CHANCES, UPOS
 from phylodep.errors import InputError
 from phylodep.writing.plain import plain
 
@@ -27,6 +28,7 @@ class Pipeline:
         components: Those that the language has, each after any that it needs.
         load: Gives a component's predictor by name, and raises if the language lacks it.
         obeys_ud: Whether its analyses are held to UD's rules by default.
+        consultant: Knows the language's wordbook, if it has one.
     """
 
     def __init__(
@@ -36,9 +38,10 @@ class Pipeline:
         load: Callable[[str], Predictor],
         *,
         obeys_ud: bool,
+        consultant: Consultant,
     ) -> None:
         self.node, self.components, self._load = node, components, load
-        self._obeys_ud = obeys_ud
+        self._obeys_ud, self.consultant = obeys_ud, consultant
         self.fills = {name for component in components for name in component.fills}
         self._predictors: dict[str, Predictor] = {}
 
@@ -61,10 +64,13 @@ class Pipeline:
         )
 
     def read(self, source: Source, options: ParseOptions) -> Iterator[Document]:
-        """In blocks of whole sentences."""
-        if options.is_plain_text:
+        """In blocks of whole sentences. A glossed text has its own words, whatever the layout."""
+        if options.is_plain_text and not source.is_interlinear:
             return self.splitter(options).read(source)
-        return read_conllu(source, options.arcs, needs_tags=UPOS not in self.fills)
+        documents = read_conllu(source, options.arcs, needs_tags=UPOS not in self.fills)
+        if source.is_interlinear or options.pos_map:
+            return self.consultant.with_categories(documents, source.name)
+        return documents
 
     def is_constrained(self, options: ParseOptions) -> bool:
         return self._obeys_ud and not options.unconstrained
@@ -88,8 +94,9 @@ class Pipeline:
             is_wanted = any(map(np.count_nonzero, wanted.values()))
             if is_wanted or vectors.intersection(component.hands_on):
                 steps.append((component, wanted))
-                vectors |= component.needs_vectors
+                vectors |= component.vectors_for(document)
         is_constrained = self.is_constrained(options)
+        document = self.consultant.with_clues(document)
         for component, wanted in reversed(steps):
             amended = document.guessed.keys() & component.amends
             wanted |= {name: document.guessed[name] for name in amended}
@@ -97,7 +104,10 @@ class Pipeline:
             document = component.prepared(document, options.threads)
             predicted = self.predictor(component.name)(document, request)
             document = document.with_guesses(predicted, wanted)
-        spent = {one.name for component, _ in steps for one in component.inputs}
+            document = self.consultant.overruled(
+                document, {name: wanted[name] for name in wanted if name in component.fills}
+            )
+        spent = {one.name for component, _ in steps for one in component.inputs} - {TAG_CHANCES}
         if not spent.isdisjoint(document.vectors):
             kept = {name: rows for name, rows in document.vectors.items() if name not in spent}
             return replace(document, vectors=kept)

@@ -78,7 +78,8 @@ class Router:
 
     def _kind(self, name: str, language: str) -> Acquaintance:
         treebanks = self._stored.treebanks_below[language]
-        if not treebanks:
+        node = self._stored.manifest.nodes.get(language)
+        if not treebanks or (node and node.adaptation and node.adaptation.is_borrowed):
             return "unseen-language"
         is_own = name in (language, *treebanks) or self._finder.names_node(name)
         return "trained" if is_own else "same-language"

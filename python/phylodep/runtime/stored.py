@@ -6,6 +6,7 @@ import numpy as np
 
 from phylodep.arrays import Weights, joined
 from phylodep.caching import cached
+from phylodep.clues.wordbook import Wordbook
 from phylodep.components.component import Component, Part
 from phylodep.components.registry import components_from
 from phylodep.documents.recognition import Hashes
@@ -50,6 +51,13 @@ class StoredModel:
         words = sum(self.manifest.data[code].worth for code in self.treebanks_below[node])
         vocabulary = self.manifest.vocabulary_of(node)
         return Part(component, vocabulary, table, weights, 0 if is_borrowed else words, is_borrowed)
+
+    def wordbook(self, node: str) -> Wordbook:
+        """Only a leaf that was adapted with raw text or a lexicon has anything in it."""
+        adaptation = self.manifest.nodes[node].adaptation
+        if adaptation is None or adaptation.wordbook is None:
+            return Wordbook()
+        return self.folder.read_table(adaptation.wordbook, Wordbook, f"the wordbook of {node}")
 
     def weights(self, nodes: list[str], name: str) -> Weights:
         """The mean of a component's at some nodes."""

@@ -85,6 +85,9 @@ class Adaptation(Record):
     vocabulary: dict[str, list[str]]  # Which it uses in place of the model's.
     las_from_words: tuple[Percentage, Percentage] | None  # With its own tags, before and after.
     is_other_scheme: bool = False  # Than UD's, even if its labels have UD's names.
+    is_borrowed: bool = False  # It has seen no annotation, so its tables are still its ancestor's.
+    wordbook: Digest | None = None
+    self_taught_words: Natural = 0  # Of raw text, which it labelled and then trained on.
 
 
 class Node(Record):
@@ -143,7 +146,8 @@ class Manifest(Record):
         """Of all the files that it names."""
         parts = (part for node in self.nodes.values() for part in node.parts.values())
         files = (digest for part in parts for digest in (*part.summands, *part.rows, part.table))
-        return set(filter(None, [self.sentence_hashes, *files]))
+        wordbooks = (node.adaptation.wordbook for node in self.nodes.values() if node.adaptation)
+        return set(filter(None, [self.sentence_hashes, *files, *wordbooks]))
 
     def vocabulary_of(self, node: str) -> dict[str, list[str]]:
         adaptation = self.nodes[node].adaptation

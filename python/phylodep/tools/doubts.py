@@ -56,7 +56,7 @@ def doubts(
     """
     check_top(top)
     targets = model.outputs([] if output is None else [output], [source], force=force)
-    chosen = ParseOptions(keep_arcs=True, confidence=True, **options)
+    chosen = replace(ParseOptions(keep_arcs=True, confidence=True, **options), keep_tokens=True)
     if chosen.is_plain_text:
         raise InputError("--doubts needs annotated CoNLL-U, and not plain text")
     with Source.open(source, chosen) as opened:

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 from phylodep.arrays import indices
@@ -13,7 +14,7 @@ from phylodep.documents.recognition import is_among
 from phylodep.documents.scoring import Scores, score, score_aligned
 from phylodep.documents.source import Leniency, Source
 from phylodep.documents.surface import Tokens
-from phylodep.documents.symbols import DEPREL, FEATS, HEAD, LEMMA, UPOS
+from phylodep.documents.symbols import DEPREL, FEATS, GLOSSES, HEAD, LEMMA, UPOS
 from phylodep.errors import InputError, UnsplittableError
 from phylodep.runtime.analyser import Analyser
 from phylodep.runtime.pipeline import Pipeline
@@ -27,6 +28,7 @@ log = logging.getLogger(__name__)
 SETTINGS = {
     "tags": "gold words, tags and features",
     "words": "gold words, with predicted tags and features",
+    "glosses": "gold words and glosses, with predicted tags and features",
     "text": "raw text",
 }
 _SENTENCES_AT_ONCE = 1000  # Bounds the memory of the vectors that components hand on.
@@ -56,20 +58,20 @@ def evaluate_model(
 
     Args:
         data: A UD release, treebank folders or CoNLL-U files.
-        start: From their gold "tags", their gold "words" or their raw "text".
+        start: From their gold "tags", their "words", those with their "glosses", or raw "text".
         split: Which of their files: "train", "dev" or "test".
         lang: Parse them as this language or node, whatever their names say.
-        options: `unconstrained`, `threads`, `accept` and `skip_bad`, as for parsing.
+        options: As for parsing: `lexicon`, `unconstrained`, `threads`, `accept` and `skip_bad`.
     """
     if start not in SETTINGS:
         raise InputError(f"start must be one of {', '.join(SETTINGS)}")
     chosen, results = ParseOptions(**options), {}
-    for code, gold in gold_treebanks(model, data, split, lang, chosen, needs_tags=start == "tags"):
+    for code, gold in gold_treebanks(model, data, split, lang, chosen, start=start):
         route, stored = model.route(lang or code), model.stored
         if start == "tags" and gold.is_guessed(UPOS).any():
             log.warning("%s: the parser starts from some tags that are unchecked guesses", code)
         try:
-            scores = score_from(start, model.pipeline(lang or code), gold, code, chosen)
+            scores = score_from(start, model.pipeline(lang or code, chosen), gold, code, chosen)
         except UnsplittableError as error:
             log.warning("%s; left out", error)
             continue
@@ -89,7 +91,7 @@ def gold_treebanks(
     lang: str | None,
     leniency: Leniency,
     *,
-    needs_tags: bool,
+    start: str,
 ) -> Iterator[tuple[str, Document]]:
     """The code and the checked trees of each treebank that the model can parse."""
     for treebank in find_treebanks(data):
@@ -98,23 +100,35 @@ def gold_treebanks(
             log.warning("%s is left out, as it has no %s file", code, split)
         elif lang is None and not model.router.can_parse(code):
             log.warning("%s is left out: no parser has that name (see --lang)", code)
-        elif len(gold := read_annotation(files, leniency, needs_tags=needs_tags).whole_trees()):
+        elif len(gold := _trees_in(files, leniency, start)):
             yield code, gold
         else:
             raise InputError(f"{files[0]}: no sentences to score")
 
 
+def _trees_in(files: list[Path], leniency: Leniency, start: str) -> Document:
+    """Glosses give away much of the tags, so they are hidden unless they are asked for."""
+    gold = read_annotation(
+        files,
+        leniency,
+        needs_tags=start == "tags",
+        inspect=lambda source, document: document.load_columns(GLOSSES * (start == "glosses")),
+    ).whole_trees()
+    return gold if start == "glosses" else gold.without(GLOSSES)
+
+
 def score_from(
     start: str, pipeline: Pipeline, gold: Document, name: str, chosen: ParseOptions
 ) -> Scores:
-    options = replace(chosen, layout="text", retag=start == "words")
+    options = replace(chosen, layout="text", retag=start != "text")
     if start == "text":
         blocks = pipeline.read(Source.from_text(Tokens(gold).text(), name=name), options)
         parsed = Document.join([pipeline.annotate(one, options) for one in blocks])
         return score_aligned(gold, parsed)
     if start == "tags":
         request = Request(options.threads, is_constrained=pipeline.is_constrained(options))
-        parsed = pipeline.predictor("parser")(gold.without([LEMMA, HEAD, DEPREL]), request)
+        tagged = pipeline.consultant.with_clues(gold.without([LEMMA, HEAD, DEPREL]))
+        parsed = pipeline.predictor("parser")(tagged, request)
         return score(gold, parsed.with_columns({LEMMA: gold.column(LEMMA)}))
     words = gold.without([LEMMA, UPOS, FEATS, HEAD, DEPREL])
     numbers, size = indices(range(len(words))), _SENTENCES_AT_ONCE

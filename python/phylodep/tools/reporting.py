@@ -28,7 +28,7 @@ def report(
     from phylodep.report.model_page import model_page  # It is slow to import Jinja.
 
     (target,) = model.outputs([output], files_of(data) if data else [], force=force)
-    treebanks = gold_treebanks(model, data, split, None, STRICT, needs_tags=True) if data else ()
+    treebanks = gold_treebanks(model, data, split, None, STRICT, start="tags") if data else ()
     scored = {
         route.node: assess_path(model.stored, model.precision, route.node, gold, f"{split} set")
         for code, gold in treebanks

@@ -37,7 +37,8 @@ class NodeJob(Job):
         parent: Job | None,
         supports: Sequence[Job],
     ) -> None:
-        super().__init__(plan.components[name], plan.curriculum(node, name), parent, supports)
+        curriculum = plan.curriculum(node, name, is_supported=bool(supports))
+        super().__init__(plan.components[name], curriculum, parent, supports)
         self._plan, self._stored, self._name, self._parent = plan, stored, name, parent
 
     @property
@@ -71,9 +72,8 @@ def jobs_of(plan: Plan, stored: StoredModel, nodes: list[str], names: Collection
     for name, component in plan.components.items():
         for node in nodes if name in names else []:
             parent = jobs.get((plan.manifest.nodes[node].parent, name))
-            supports = [
-                jobs[node, one.name] for one in plan.components.values() if component.builds_on(one)
-            ]
+            earlier = (jobs[node, other] for other in names if (node, other) in jobs)
+            supports = [job for job in earlier if component.learns_from(job.component)]
             jobs[node, name] = NodeJob(plan, stored, node, name, parent, supports)
     return list(jobs.values())
 

@@ -11,6 +11,7 @@ from phylodep.components.recipe import Walk
 from phylodep.documents.document import Document
 from phylodep.phylogeny.sampler import TreeSampler
 from phylodep.phylogeny.tree import Tree
+from phylodep.training.rehearsal.showing import Rehearser, with_some_glosses
 from phylodep.training.walk import Schedule, derive_seed
 
 
@@ -22,6 +23,7 @@ class Curriculum:
         train: The examples of each of those leaves.
         dev: Their dev sentences, of which there may be none.
         is_root: The node starts from scratch.
+        rehearser: With one, the examples have simulated clues, and the lessons rehearse them.
     """
 
     recipe: Walk
@@ -31,6 +33,7 @@ class Curriculum:
     dev: Mapping[str, Document]
     seed: int
     is_root: bool
+    rehearser: Rehearser | None = None
 
     @property
     def sentences(self) -> int:
@@ -48,6 +51,11 @@ class Curriculum:
             seed = derive_seed(self.seed, self.node, stage)
             sample = self._sample(self.train, self.schedule.stage_sentences, seed, repeats=True)
             assert sample is not None
+            if (shares := self.recipe.rehearsal) and self.rehearser:
+                is_leaf = self.node in self.train
+                sample = self.rehearser(sample, shares, seed, is_leaf=is_leaf)
+            elif shares:
+                sample = with_some_glosses(sample, shares, seed)
             dev = fixed_dev if self.recipe.fixed_dev else self._dev_sample(stage)
             lessons.append(Lesson(seed, sample, dev, self.schedule.rates(stage)))
         return lessons

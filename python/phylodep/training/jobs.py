@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from phylodep.arrays import Weights
-from phylodep.components.component import Component, Part, Request
+from phylodep.components.component import Component, Part
 from phylodep.components.lesson import Lesson
 from phylodep.documents.document import Document
 from phylodep.store.manifest import Training
@@ -25,7 +25,7 @@ _USUAL_STAGES = 20
 
 @dataclass(frozen=True)
 class PartLearner:
-    """A component as the walk sees it. `supports` are the finished parts that it builds on."""
+    """A component as the walk sees it. `supports` are the finished parts that it learns from."""
 
     part: Part
     supports: Sequence[Part]
@@ -42,9 +42,8 @@ class PartLearner:
         return part.component.score(part, self._with_vectors(document))
 
     def _with_vectors(self, document: Document) -> Document:
-        request = Request(vectors=self.part.component.needs_vectors)
         for support in self.supports:
-            document = document.with_vectors(support.predictor()(document, request).vectors)
+            document = self.part.component.informed(document, support)
         return document
 
 
@@ -53,7 +52,7 @@ class Job(ABC):
 
     Args:
         parent: The job whose weights it starts from, if one has to finish first.
-        supports: The jobs of the components that it builds on.
+        supports: The jobs of the components that it learns from.
     """
 
     def __init__(

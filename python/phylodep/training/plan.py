@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 
 from phylodep.components.component import Component
+from phylodep.documents.symbols import GLOSSES
 from phylodep.errors import InputError
 from phylodep.phylogeny.languages import NodeFinder, is_language
 from phylodep.phylogeny.tree import Tree
@@ -14,6 +15,10 @@ from phylodep.store.manifest import Manifest, Node, Training
 from phylodep.store.parameters import merged
 from phylodep.training.curriculum import Curriculum
 from phylodep.training.data import TrainingSet
+from phylodep.training.rehearsal.gloss_bank import GlossBank
+from phylodep.training.rehearsal.showing import Rehearser
+from phylodep.training.rehearsal.simulation import with_clues
+from phylodep.training.walk import derive_seed
 
 
 def places_of(tree: Tree, codes: Iterable[str]) -> dict[str, str]:
@@ -56,8 +61,15 @@ class Plan:
         self.sets, self._seed = sets, seed
         self._tree, self._leaves = _give_leaves(tree, sets)
         self._pruned = self._tree.pruned(self._leaves.values())
+        materials = {code: data.material for code, data in sets.items()}
+        english = [materials[code] for code in sets if self._is_english(code)]
+        self._gloss_bank = GlossBank(list(materials.values()), english)
+        if any(one.recipe.rehearsal for one in components.values()):
+            materials = {
+                code: with_clues(one, derive_seed(seed, code)) for code, one in materials.items()
+            }
         self._examples = {
-            name: {code: one.examples(data.material) for code, data in sets.items()}
+            name: {code: one.examples(material) for code, material in materials.items()}
             for name, one in components.items()
         }
         idle = [one for name, one in components.items() if not any(self._examples[name].values())]
@@ -97,12 +109,18 @@ class Plan:
             wanted |= found
         return [node for node in nodes if node in wanted]
 
-    def curriculum(self, node: str, name: str) -> Curriculum:
+    def curriculum(self, node: str, name: str, *, is_supported: bool = False) -> Curriculum:
         component, codes = self.components[name], self._below[node]
         train = {self._leaves[code]: self._examples[name][code] for code in codes}
-        dev = {self._leaves[code]: component.examples(self.sets[code].dev) for code in codes}
+        dev = {
+            self._leaves[code]: component.examples(self.sets[code].dev).without(GLOSSES)
+            for code in codes
+        }
         is_root = self.manifest.nodes[node].parent is None
-        return Curriculum(component.recipe, self._pruned, node, train, dev, self._seed, is_root)
+        rehearser = Rehearser(self._gloss_bank, has_tagger=is_supported)
+        return Curriculum(
+            component.recipe, self._pruned, node, train, dev, self._seed, is_root, rehearser
+        )
 
     def table(self, node: str, name: str) -> Any:
         """What a component counts in the treebanks below a node. Each is counted once."""
@@ -113,6 +131,9 @@ class Plan:
         tables = [self._counted[code, name] for code in self._below[node]]
         is_leaf = not self._pruned.children[node]
         return component.merge(tables, is_language=is_leaf or is_language(node))
+
+    def _is_english(self, code: str) -> bool:
+        return "en" in self._tree.lineage(self._leaves[code])
 
     def _nodes(self, independent: bool) -> dict[str, Node]:
         alone = [[leaf] for leaf in self._leaves.values()]

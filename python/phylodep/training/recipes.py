@@ -60,10 +60,12 @@ DELEXICALISED = replace(
         width=48,
         coupled=False,
         screened=False,
+        clues=(),
         scorer_width=64,
         decoder="eisner",
     ),
     noise=Noise(units=0.1, tags=0.02),
+    rehearsal=None,
     rate=0.01,
     budget=Budget(power=0.5, family=0, leaf=25, from_scratch=0, min_stages=1),
 )

@@ -7,8 +7,9 @@ from msgspec.structs import replace
 
 from phylodep import _core
 from phylodep.documents.source import Leniency
+from phylodep.documents.symbols import GLOSSES
 from phylodep.errors import InputError
-from phylodep.files import Paths, StrPath
+from phylodep.files import Paths, StrPath, listed
 from phylodep.model import Model
 from phylodep.phylogeny.languages import NodeFinder, expand_names
 from phylodep.phylogeny.newick import TreeLike, read_tree
@@ -100,6 +101,8 @@ def train(
         keep_textless=keep_textless,
         partial=partial,
     )
+    if listed(raw) and teacher is False:
+        raise InputError("--raw needs --teacher here. With none, give the text to adapt")
     if teaching := teacher_for(raw, teacher):
         sets = with_teaching(sets, families, teaching, raw, jobs)
     plan = Plan(sets, families, components, seed, bool(independent))
@@ -125,7 +128,7 @@ def _assess(stored: StoredModel, sets: dict[str, TrainingSet], threads: int) -> 
         leaf = stored.manifest.data[code].leaf
         node = stored.manifest.nodes[leaf]
         if len(data.dev) and node.has("parser") and not node.assessment:
-            sample = data.dev.where(data.dev.starts[:-1] < _ASSESSED_WORDS)
+            sample = data.dev.where(data.dev.starts[:-1] < _ASSESSED_WORDS).without(GLOSSES)
             node.assessment = assess_path(stored, precision, leaf, sample, "dev set", threads)
             stored.folder.commit(stored.manifest)
 

@@ -28,8 +28,8 @@ _DOUBTED_SHARE = 0.1  # Of the teacher's arcs, which are not taught.
 
 
 def teacher_for(raw: Paths, teacher: Teacher) -> Model | None:
-    if bool(listed(raw)) != (teacher is not False):
-        raise InputError("--raw and --teacher need each other")
+    if teacher is not False and not listed(raw):
+        raise InputError("--teacher needs some text to annotate: give it with --raw")
     if isinstance(teacher, Model):
         return teacher
     if isinstance(teacher, bool):
@@ -54,7 +54,7 @@ def labelled_by(teacher: Model, raw: Paths, lang: str, jobs: int | None) -> Docu
         if not any(map(len, own)):
             raise InputError(f"{path}: no text to learn from")
         blocks += own
-    return _as_lesson(Document.join(blocks))
+    return as_lesson(Document.join(blocks), _DOUBTED_SHARE)
 
 
 def with_teaching(
@@ -77,13 +77,13 @@ def with_teaching(
     return taught
 
 
-def _as_lesson(parsed: Document) -> Document:
-    """With no marks of guesses, which training would pass over.
+def as_lesson(parsed: Document, doubted_share: float) -> Document:
+    """Without its weakest arcs, and with no marks of guesses, which training would pass over.
 
     Lemmas are left out: the teacher's lemmatiser knows no more than the learner's.
     """
     confidences, relations = parsed.vectors[CONFIDENCE], parsed.column(DEPREL)
-    is_doubted = confidences < np.quantile(confidences, _DOUBTED_SHARE)
+    is_doubted = confidences < np.quantile(confidences, doubted_share)
     blank = parsed.without([LEMMA, DEPREL])
     return replace(
         blank.with_columns({DEPREL: relations.with_values(blank.column(DEPREL), is_doubted)}),

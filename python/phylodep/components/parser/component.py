@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import msgspec
 import numpy as np
 
 from phylodep._core import Precision
-from phylodep.arrays import Floats, Weights
+from phylodep.arrays import Floats, Weights, indices
 from phylodep.components.component import Component, Extension, Part, Predictor, Request, Table
 from phylodep.components.inventory import Inventory, inventory_of, merged_inventories
 from phylodep.components.lesson import Lesson
@@ -25,6 +26,7 @@ from phylodep.documents.symbols import (
     FEATS,
     HEAD,
     LEMMA,
+    TAG_CHANCES,
     UD_LABELS,
     UPOS,
     label_of,
@@ -80,7 +82,7 @@ class Parser(Component[ParserRecipe]):
                 hidden=noise.forms,
                 all_hidden=noise.all_forms,
             ),
-            *map(input_from, network.more_inputs),
+            *map(input_from, [*network.clues, *network.more_inputs]),
         ]
 
     @property
@@ -90,6 +92,32 @@ class Parser(Component[ParserRecipe]):
         return EncoderPlan(
             self.inputs, outputs, network.layers, network.width, network.shared, network.coupled
         )
+
+    def learns_from(self, other: Component[Any]) -> bool:
+        return self.recipe.rehearsal is not None and TAG_CHANCES in other.hands_on
+
+    def vectors_for(self, document: Document) -> frozenset[str]:
+        """So that a parse, in which the tags are guesses, gives the same trees again."""
+        reads_chances = any(one.name == TAG_CHANCES for one in self.inputs)
+        is_needed = reads_chances and document.is_guessed(UPOS).any()
+        return self.needs_vectors | {TAG_CHANCES} if is_needed else self.needs_vectors
+
+    def informed(self, document: Document, other: Part) -> Document:
+        """With the tagger's guesses where there are no tags, as it will get them in use."""
+        is_untagged = document.is_missing(UPOS)
+        sentences = document.count(is_untagged) > 0
+        if not sentences.any():
+            return document
+        is_taken = sentences.repeat(document.lengths)
+        request = Request(wanted={UPOS: is_untagged[is_taken]})
+        tagged = other.predictor()(document.where(sentences), request)
+        places = indices(np.maximum(is_taken.cumsum() - 1, 0))
+        columns = {
+            name: document.column(name).with_values(tagged.column(name).take(places), is_untagged)
+            for name in (UPOS, FEATS)
+        }
+        chances = tagged.vectors[TAG_CHANCES][places] * is_untagged[:, np.newaxis]
+        return document.with_columns(columns).with_vectors({TAG_CHANCES: chances})
 
     def symbols(self, documents: Sequence[Document]) -> Vocabulary:
         return super().symbols(documents) | relations_in(documents)

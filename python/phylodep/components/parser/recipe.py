@@ -6,8 +6,10 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from phylodep.components.parser.calibration import Calibration
-from phylodep.components.recipe import Budget, Encoding, Noise, Walk
+from phylodep.components.recipe import Budget, Encoding, Noise, Rehearsal, Walk
+from phylodep.inputs.clues import Glosses, Usage
 from phylodep.inputs.input import Size
+from phylodep.inputs.tags import TagChances
 
 
 class Network(Encoding, frozen=True, kw_only=True):
@@ -27,6 +29,16 @@ class ParserRecipe(Walk, frozen=True, kw_only=True):
     constrained: bool = True  # Under UD's scheme, give only analyses that obey its rules.
 
 
+_REHEARSAL = Rehearsal(
+    usage=0.6,
+    listing=0.5,
+    own_glosses=0.5,
+    lent_glosses=0.12,
+    disguised=0.25,
+    untagged=0.4,
+    at_leaves=0.25,
+)
+
 DEFAULT_PARSER = ParserRecipe(
     network=Network(
         tag_size=32,
@@ -36,6 +48,7 @@ DEFAULT_PARSER = ParserRecipe(
         width=96,
         layers=2,
         coupled=True,
+        clues=(TagChances(), Usage(), Glosses(width=15, bits=12, hidden=0.05)),
         shared=True,
         screened=True,
         scorer_width=128,
@@ -44,14 +57,15 @@ DEFAULT_PARSER = ParserRecipe(
     ),
     loss="softmax",
     noise=Noise(
-        units=0.15,
+        units=0.12,
         tags=0.02,
         merged_tags=0.15,
-        forms=0.15,
-        all_forms=0.15,
+        forms=0.1,
+        all_forms=0.04,
         bundles=0.05,
-        all_bundles=0.1,
+        all_bundles=0.04,
     ),
+    rehearsal=_REHEARSAL,
     optimiser="adam",
     rate=0.005,
     refining_rate=0.003,
@@ -63,6 +77,7 @@ LARGE_PARSER = replace(
     DEFAULT_PARSER,
     network=replace(DEFAULT_PARSER.network, width=128),
     noise=replace(DEFAULT_PARSER.noise, units=0.2, untagged=0.6, all_encoded=0.05),
+    rehearsal=replace(_REHEARSAL, disguised=0.15),  # A sentence in disguise has to be encoded anew.
     rate=0.003,
     refining_rate=0.0015,
     adapting_rate=0.005,

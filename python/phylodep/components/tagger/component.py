@@ -17,7 +17,7 @@ from phylodep.components.tagger.recipe import DEFAULT_TAGGER, TaggerRecipe
 from phylodep.components.tagger.table import TaggerTable, counted, merged_tables
 from phylodep.documents.document import Document
 from phylodep.documents.scoring import score
-from phylodep.documents.symbols import FEATS, UPOS
+from phylodep.documents.symbols import FEATS, TAG_CHANCES, UPOS
 from phylodep.inputs.encoder import EncoderPlan
 from phylodep.inputs.spelling import Affixes, Shapes, Spelling
 from phylodep.inputs.tags import tags_and_features_in
@@ -31,7 +31,7 @@ class Tagger(Component[TaggerRecipe]):
     default_recipe = DEFAULT_TAGGER
     table_type = TaggerTable
     fills = (UPOS, FEATS)
-    hands_on = (STATES,)
+    hands_on = (STATES, TAG_CHANCES)
     measure = "tags"
     coarseness = 0.45
 
@@ -62,7 +62,7 @@ class Tagger(Component[TaggerRecipe]):
                 hidden=noise.forms,
                 all_hidden=noise.all_forms,
             ),
-            *map(input_from, network.more_inputs),
+            *map(input_from, [*network.clues, *network.more_inputs]),
         ]
 
     def encoder(self, vocabulary: Vocabulary) -> EncoderPlan:

@@ -2,7 +2,8 @@
 
 from msgspec.structs import replace
 
-from phylodep.components.recipe import Budget, Encoding, Noise, Walk
+from phylodep.components.recipe import Budget, Encoding, Noise, Rehearsal, Walk
+from phylodep.inputs.clues import Glosses, Listing, Usage
 from phylodep.inputs.input import Share
 from phylodep.inputs.spelling import Bits
 
@@ -17,6 +18,10 @@ class TaggerRecipe(Walk, frozen=True, kw_only=True):
     affixes_ignore_case: bool = False
 
 
+_REHEARSAL = Rehearsal(
+    usage=0.6, listing=0.4, own_glosses=0.5, lent_glosses=0.12, disguised=0.4, at_leaves=0.4
+)
+
 DEFAULT_TAGGER = TaggerRecipe(
     network=Encoding(
         tag_size=16,
@@ -26,19 +31,22 @@ DEFAULT_TAGGER = TaggerRecipe(
         width=96,
         layers=1,
         coupled=True,
+        clues=(Usage(), Listing(width=16), Glosses(width=24, bits=14, hidden=0.05)),
     ),
     affix_bits=14,
     noise=Noise(units=0.25, forms=0.05, all_forms=0.02, bundles=0.3),
+    rehearsal=_REHEARSAL,
     capitals=0.4,
     affixes_ignore_case=True,
     rate=0.012,
     refining_rate=0.015,
-    budget=Budget(power=0.6, family=2, leaf=12, from_scratch=8, min_stages=1),
+    budget=Budget(power=0.6, family=2, leaf=12, from_scratch=14, min_stages=1),
 )
 
 LARGE_TAGGER = replace(
     DEFAULT_TAGGER,
     noise=replace(DEFAULT_TAGGER.noise, all_encoded=0.1),
+    rehearsal=replace(_REHEARSAL, disguised=0.2),
     rate=0.005,
     refining_rate=0.005,
     adapting_rate=0.012,

@@ -1,6 +1,6 @@
 """What the tagger counts in a language's data."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from phylodep.components.component import Table
@@ -8,6 +8,9 @@ from phylodep.components.inventory import Inventory, inventory_of, merged_invent
 from phylodep.documents.document import Document
 from phylodep.documents.symbols import FEATS, UPOS, features_of
 from phylodep.writing.plain import lowered
+
+# A family leaves rarer features to its languages. They would take half of the root's time.
+_SHARE_OF_A_FAMILY = 0.06
 
 
 class TaggerTable(Table, frozen=True, kw_only=True):
@@ -38,7 +41,9 @@ def counted(document: Document) -> TaggerTable:
 
 
 def merged_tables(tables: Sequence[TaggerTable], *, is_language: bool) -> TaggerTable:
-    features = sorted({feature for table in tables for feature in table.features})
+    users = Counter(feature for table in tables for feature in table.features)
+    least = 0 if is_language else _SHARE_OF_A_FAMILY * len(tables)
+    features = sorted(feature for feature in users if users[feature] >= least)
     free = {one for table in tables for one in table.features if one not in table.tags_by_feature}
     return TaggerTable(
         features=features,

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from phylodep._core import INSIDE, MAX_WORDS, SENTENCE, TOKEN, CharacterKind
 from phylodep.arrays import Indices, indices, positions, preceding, starts_of
@@ -21,7 +22,9 @@ from phylodep.components.tokeniser.passage import (
     Passage,
 )
 from phylodep.components.tokeniser.tokens import document_of
+from phylodep.documents.comments import TOKENS
 from phylodep.documents.document import Document
+from phylodep.documents.recognition import token_stamps
 from phylodep.documents.source import Problem, Source, count_lines
 from phylodep.documents.surface import Tokens
 from phylodep.errors import UnsplittableError
@@ -72,7 +75,7 @@ class Splitter:
                 document, firsts, texts = self._document(passage, boundaries, range(done, ends[-1]))
                 comments = _comments(passage, firsts, texts, range(number, number + len(ends)))
                 assert document.spans is not None
-                document = replace(document, comments=comments, spans=document.spans + offset)
+                document = self._with_comments(document, comments, document.spans + offset)
                 yield from _overlong_apart(document, passage, firsts, source, line)
 
                 kept = max(0, ends[-1] - _MARGIN)
@@ -109,7 +112,15 @@ class Splitter:
         numbers = 1 + positions(starts_of(counts))
         comments = _comments(passage, firsts, sentences, numbers.tolist())
         spans = document.spans - passage.text_starts[owners].repeat(document.lengths)[:, np.newaxis]
-        return replace(document, comments=comments, spans=spans), counts.tolist()
+        return self._with_comments(document, comments, spans), counts.tolist()
+
+    def _with_comments(
+        self, document: Document, comments: list[str], spans: NDArray[np.int64]
+    ) -> Document:
+        if self.finder:  # Words that the user has parted are no guess.
+            stamps = zip(comments, token_stamps(document), strict=True)
+            comments = [f"{lines}# {TOKENS} = {stamp}\n" for lines, stamp in stamps]
+        return replace(document, comments=comments, spans=spans)
 
     def _document(
         self, passage: Passage, boundaries: Indices, characters: range

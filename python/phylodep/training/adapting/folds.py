@@ -57,7 +57,7 @@ def _parses(gold: Document, parts: Mapping[str, Part]) -> list[Document]:
         everywhere = dict.fromkeys(
             parts["tagger"].component.fills, np.ones(gold.word_count, np.bool_)
         )
-        tagged = parts["tagger"].predictor()(inputs[0], Request())
+        tagged = parts["tagger"].predictor()(inputs[0], Request(wanted=everywhere))
         inputs.append(inputs[0].with_guesses(tagged, everywhere))
     parse = parts["parser"].predictor()
     return [parse(one, Request()) for one in inputs]

@@ -3,10 +3,11 @@
 import math
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from typing import Any
 
 import msgspec
 
-from phylodep.components.component import Part
+from phylodep.components.component import Component, Part
 from phylodep.documents.document import Document
 from phylodep.phylogeny.tree import Tree
 from phylodep.store.manifest import Training
@@ -59,17 +60,27 @@ def leaf_jobs(
         is_taught = is_new or component.is_taught_by(origin.parts[component.name], examples)
         if not is_taught or component.name in origin.frozen:
             examples = Document.join([])
-        dev = component.examples(data.dev)
-        rate = component.recipe.adapting_rate or component.recipe.refining_rate
-        recipe = msgspec.structs.replace(component.recipe, refining_rate=rate)
-        curriculum = Curriculum(
-            recipe, Tree({name: None}), name, {name: examples}, {name: dev}, seed, is_new
-        )
+        curriculum = leaf_curriculum(name, component, examples, data.dev, seed, is_new=is_new)
         supports = [job for job in jobs.values() if component.builds_on(job.component)]
         is_worth_keeping = origin.keeps_scheme and not is_new
         share = kept_share(examples.word_count, origin.own_words) if is_worth_keeping else 1
         jobs[component.name] = LeafJob(start, curriculum, supports, share)
     return jobs
+
+
+def leaf_curriculum(
+    name: str,
+    component: Component[Any],
+    examples: Document,
+    dev: Document,
+    seed: int,
+    *,
+    is_new: bool = False,
+) -> Curriculum:
+    rate = component.recipe.adapting_rate or component.recipe.refining_rate
+    recipe = msgspec.structs.replace(component.recipe, refining_rate=rate)
+    sets = {name: examples}, {name: component.examples(dev)}
+    return Curriculum(recipe, Tree({name: None}), name, *sets, seed, is_new)
 
 
 def kept_share(new_words: int, own_words: int) -> float:

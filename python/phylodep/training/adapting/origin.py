@@ -45,6 +45,7 @@ class Origin:
         parts: By component, as they are in the source.
         components: Those of the new leaf.
         vocabulary: The new leaf's own.
+        is_borrowed: They are not the language's own, and nothing annotated will change that.
         frozen: The components that the data is too little for.
         keeps_scheme: The vocabulary has only grown.
         own_words: How many words of the language itself they were trained on, in the same scheme.
@@ -58,10 +59,13 @@ class Origin:
         given: TrainingSet,
         *,
         is_other_scheme: bool,
+        has_text: bool,
     ) -> None:
-        near, data = under or _nearest(source, leaf, given), given.material
+        near, data = under or _nearest(source, leaf, given, has_text=has_text), given.material
         route, stored = source.route(near), source.stored
         self.name, self.node = route.ancestor, route.node
+        self._is_unannotated = not len(data)
+        self.is_borrowed = self._is_unannotated and (route.is_borrowed or route.node != leaf)
         self.known_sentences = stored.training_hashes(route.node)
         self.parts = {
             one.name: stored.part(route.node, one.name, is_borrowed=route.is_borrowed)
@@ -95,6 +99,8 @@ class Origin:
     def extended(self, name: str, examples: Document, seed: int) -> Part:
         """To train on these sentences, which are all that it may know of the new language."""
         component = self.components[name]
+        if self._is_unannotated:
+            return self.parts[name]
         if name in self.parts:
             extension = Extension(examples, self.vocabulary, is_same_language=self.own_words > 0)
             return component.extended(self.parts[name], extension)
@@ -110,7 +116,7 @@ def _is_glimpse_of_new_script(data: Document, known: list[str]) -> bool:
     return 2 * sum(map(set(known).__contains__, letters)) < len(letters)
 
 
-def _nearest(source: Model, leaf: str, data: TrainingSet) -> str:
+def _nearest(source: Model, leaf: str, data: TrainingSet, *, has_text: bool) -> str:
     """The language itself, unless its leaf came from these very sentences and can be made anew."""
     manifest = source.manifest
     adaptation = manifest.nodes[leaf].adaptation if leaf in manifest.nodes else None
@@ -119,6 +125,8 @@ def _nearest(source: Model, leaf: str, data: TrainingSet) -> str:
     codes = adapted_treebanks(manifest, leaf)
     if not len(data.taught) and any(manifest.data[code].model_labelled for code in codes):
         return leaf  # It would lose what its teacher taught it.
+    if adaptation.self_taught_words and not has_text:
+        return leaf  # Or what it taught itself.
     earlier = np.concatenate([source.stored.sentence_hashes[code] for code in codes])
     given = np.append(hashes_of_texts(data.train), hashes_of_words(data.train))
     is_same_data = len(earlier) and np.isin(earlier, given).mean() >= _SAME_DATA
