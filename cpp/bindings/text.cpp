@@ -201,6 +201,10 @@ void bind_text(py::module_& module) {
       .def_property_readonly(
           "comments",
           [](const Page& self) { return texts_of(self.text, self.blocks, &Block::comments); })
+      .def_property_readonly(
+          "sentences",
+          [](const Page& self) { return texts_of(self.text, self.blocks, &Block::whole); })
+      .def_readonly("text", &Page::text)
       .def("column", column_named, py::arg("name"))
       .def("review", reviewed, py::arg("labels"))
       .def("write", written, py::arg("guessed"), py::arg("columns"), py::arg("heads"),
