@@ -12,7 +12,7 @@ from phylodep.report.sentences import Arc, Sentence, Word
 
 # In pixels. No font is at hand to measure with, so widths are generous guesses.
 _LETTER, _SMALL_LETTER, _GAP, _MARGIN = 9.5, 6.6, 20, 12
-_STOREY, _TITLE, _WORDS = 22, 26, 40
+_STOREY, _TITLE, _WORDS, _LINE = 22, 26, 40, 16
 _LABEL_REACH = 150  # The label of a long arc stays within sight of its word.
 _BROAD = range(0x0B80, 0x0E00)  # Tamil to Sinhala.
 
@@ -54,10 +54,12 @@ def lay_out(sentence: Sentence) -> Diagram:
     upper, lower = _storeys(above, len(words)), _storeys(below, len(words))
     top = _TITLE + _STOREY * max(upper.values(), default=0) + _STOREY // 2
     lines = [line(w, arc, top, -upper[w], labels[w], _kind(w)) for w, arc in above.items()]
-    bottom = top + _WORDS
+    bottom = top + _WORDS + _LINE * any(word.gloss for word in words)
     lines += [line(w, arc, bottom, lower[w], arc.relation, "gold") for w, arc in below.items()]
     height = bottom + _STOREY * max(lower.values(), default=0) + _MARGIN
-    return Diagram(sentence, edges[-1] + _MARGIN, height, top + 18, centres, lines)
+    height += _LINE * bool(sentence.translation)
+    width = max(edges[-1], _MARGIN + round(_SMALL_LETTER * _width(sentence.translation))) + _MARGIN
+    return Diagram(sentence, width, height, top + 18, centres, lines)
 
 
 def _line(head: int | None, end: int, base: int, storey: int, label: str, kind: str) -> Line:
@@ -80,7 +82,10 @@ def _kind(word: Word) -> str:
 
 def _slots(words: list[Word], labels: dict[Word, str]) -> list[float]:
     """Wide enough for each word, and for the label of an arc between neighbours."""
-    slots = [_GAP + max(_LETTER * _width(w.form), _SMALL_LETTER * _width(w.tag)) for w in words]
+    slots = [
+        _GAP + max(_LETTER * _width(w.form), _SMALL_LETTER * max(_width(w.tag), _width(w.gloss)))
+        for w in words
+    ]
     for word in words:
         for arc, label in [(word.arc, labels[word]), (word.gold, word.gold and word.gold.relation)]:
             if arc and label and arc.head > 0 and abs(arc.head - word.number) == 1:

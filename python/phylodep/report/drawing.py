@@ -5,7 +5,7 @@ import logging
 import os
 from collections.abc import Iterable
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeGuard
 
@@ -57,19 +57,22 @@ class Drawing:
         return pieces(template, diagrams=map(lay_out, self.sentences))
 
 
-def show(parses: "Parses", *, gold: "Parses | None" = None, first: int = 100) -> Drawing:
+def show(
+    parses: "Parses", *, gold: "Parses | None" = None, first: int = 100, tiers: str = ""
+) -> Drawing:
     """Draws sentences, with their doubtful arcs and their differences from `gold` marked.
 
     Args:
         parses: A file, a `Document`, CoNLL-U text or `conllu` sentences.
         gold: Any of the same, to compare with.
         first: How many sentences to draw, or 0 for all.
+        tiers: Those of a glossed text, as for parsing.
     """
     if first < 0:
         raise InputError("first must not be negative")
     with ExitStack() as stack:
         sentences = read_sentences(
-            _open(parses, stack), None if gold is None else _open(gold, stack)
+            _open(parses, stack, tiers), None if gold is None else _open(gold, stack)
         )
         drawn = list(itertools.islice(sentences, first or None))
         if next(sentences, None):
@@ -85,9 +88,9 @@ def _is_file(parses: object) -> TypeGuard[StrPath]:
     return isinstance(parses, os.PathLike)
 
 
-def _open(parses: "Parses", stack: ExitStack) -> Source:
+def _open(parses: "Parses", stack: ExitStack, tiers: str = "") -> Source:
     if _is_file(parses):
-        return stack.enter_context(Source.open(parses, _LENIENT))
+        return stack.enter_context(Source.open(parses, replace(_LENIENT, tiers=tiers)))
     if isinstance(parses, str | Document):
         return Source.from_text(str(parses), _LENIENT)
     assert isinstance(parses, Iterable)

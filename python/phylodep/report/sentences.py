@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from phylodep._core import ARC_CONFIDENCE_KEY, NO_HEAD, Arcs, Verdict
+from phylodep.clues.glosses import glosses_of
 from phylodep.documents.column import BLANK
 from phylodep.documents.comments import HIGHLIGHT, comment
 from phylodep.documents.conllu import read_conllu
 from phylodep.documents.document import Document
-from phylodep.documents.guesses import DOUBTFUL, review
+from phylodep.documents.guesses import most_doubtful, review
 from phylodep.documents.recognition import hashes_of_words
 from phylodep.documents.source import Source
 from phylodep.documents.symbols import DEPREL, FEATS, FORM, HEAD, UPOS
@@ -28,6 +29,7 @@ class Word(NamedTuple):
     form: str
     tag: str
     features: str
+    gloss: str  # Empty if it has none.
     arc: Arc
     doubt: str  # Empty unless the arc is doubtful: its confidence, or just a question mark.
     gold: Arc | None  # Only if it differs.
@@ -36,6 +38,7 @@ class Word(NamedTuple):
 class Sentence(NamedTuple):
     name: str
     text: str
+    translation: str
     words: list[Word]
 
 
@@ -51,6 +54,7 @@ def read_sentences(source: Source, gold: Source | None) -> Iterator[Sentence]:
         assert document.page is not None
         keys, lines = hashes_of_words(document).tolist(), document.page.lines
         forms, tags, bundles = (document.column(name).by_word() for name in (FORM, UPOS, FEATS))
+        glosses = glosses_of(document).renamed(lambda one: one * (one != BLANK)).by_word()
         all_arcs, comments = _arcs(document), document.page.comments
         doubts = _doubts(document, comments)
         for key, span, text in zip(keys, _spans(document), comments, strict=True):
@@ -65,6 +69,7 @@ def read_sentences(source: Source, gold: Source | None) -> Iterator[Sentence]:
                     forms[word],
                     tags[word],
                     bundles[word],
+                    glosses[word],
                     arc,
                     doubts[word],
                     _difference(arc, right),
@@ -74,7 +79,13 @@ def read_sentences(source: Source, gold: Source | None) -> Iterator[Sentence]:
                 )
             ]
             name = comment(text, "sent_id") or f"line {lines[span.start]}"
-            yield Sentence(name, comment(text, "text"), words)
+            yield Sentence(name, comment(text, "text"), _translation(text), words)
+
+
+def _translation(comments: str) -> str:
+    """UD names one by its language's code."""
+    keys = "text_eng?", "translation", "text_[a-z]{2,3}"
+    return next(filter(None, (comment(comments, key) for key in keys)), "")
 
 
 def _spans(document: Document) -> Iterator[slice]:
@@ -88,23 +99,19 @@ def _arcs(document: Document) -> list[Arc]:
 def _doubts(document: Document, comments: list[str]) -> list[str]:
     """The parser's doubt of an arc ends when a person has corrected or checked it."""
     assert document.page is not None
-    doubts = document.column(ARC_CONFIDENCE_KEY).renamed(_as_doubt).by_word()
+    chances = document.column(ARC_CONFIDENCE_KEY).by_word()
     verdicts = review(document.page)[1] or itertools.repeat(Verdict.NEVER_PARSED)
-    is_guess = document.is_guessed(HEAD, DEPREL).tolist()
+    is_guess, doubts = document.is_guessed(HEAD, DEPREL).tolist(), []
     for span, text, verdict in zip(_spans(document), comments, verdicts, strict=False):
         is_edited = verdict not in (Verdict.NEVER_PARSED, Verdict.UNEDITED)
-        highlighted = comment(text, HIGHLIGHT).split()
-        for number, word in enumerate(range(span.start, span.stop), start=1):
-            if doubts[word] and is_edited and not is_guess[word]:
-                doubts[word] = ""
-            elif not doubts[word] and str(number) in highlighted:
-                doubts[word] = "?"
+        own = [float(one) if _PROBABILITY.fullmatch(one) else 1 for one in chances[span]]
+        weakest, highlighted = most_doubtful(own), comment(text, HIGHLIGHT).split()
+        for place, is_open in enumerate(is_guess[span]):
+            if place in weakest:
+                doubts.append(f"{own[place]:.0%}" if is_open or not is_edited else "")
+            else:
+                doubts.append("?" if str(place + 1) in highlighted else "")
     return doubts
-
-
-def _as_doubt(confidence: str) -> str:
-    is_low = _PROBABILITY.fullmatch(confidence) and float(confidence) < DOUBTFUL
-    return f"{float(confidence):.0%}" if is_low else ""
 
 
 def _difference(arc: Arc, gold: Arc) -> Arc | None:

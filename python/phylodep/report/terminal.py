@@ -11,17 +11,19 @@ _BOXES = " ╵╷│╴╯╮┤╶╰╭├─┴┬┼"  # By the sum of the d
 
 
 def as_text(sentence: Sentence) -> str:
-    table = Table([""] * 7)
+    table = Table([""] * 8)
     for word, branch in zip(sentence.words, _branches(sentence.words), strict=True):
         notes = [f"doubtful {word.doubt.strip('?')}".strip()] if word.doubt else []
         notes += [f"gold: {word.gold.head} {word.gold.relation}"] if word.gold else []
         head = None if word.arc.head == NO_HEAD else word.arc.head
         # The form comes last, where its width and direction can disturb nothing.
-        table.rows.append(
-            [branch, word.number, word.arc.relation, head, word.tag, ", ".join(notes), word.form]
-        )
+        cells = word.arc.relation, head, word.tag, ", ".join(notes), word.gloss, word.form
+        table.rows.append([branch, word.number, *cells])
+    if not any(word.gloss for word in sentence.words):
+        table = Table([""] * 7, [[*row[:-2], row[-1]] for row in table.rows])
     title = printable(f"{sentence.name}  {sentence.text}").strip()
-    return f"# {title}{table.render()}"
+    translation = f"\n# ‘{printable(sentence.translation)}’" if sentence.translation else ""
+    return f"# {title}{translation}{table.render()}"
 
 
 def _branches(words: list[Word]) -> list[str]:
