@@ -17,7 +17,7 @@ from pathlib import Path
 import phylodep
 from calibration import Arcs
 from measure import COMMAND, with_mean
-from phylodep.documents.comments import comment, with_comment
+from phylodep.documents.comments import with_comment
 from phylodep.report.table import Table
 from phylodep.treebanks import discovery
 from phylodep.treebanks.discovery import find_treebanks
@@ -26,11 +26,6 @@ from udpipe_peer import UDPipe
 UNSEEN = ["hu_szeged", "ta_ttb", "tr_imst", "el_gdt", "got_proiel", "eu_bdt"]
 FEW = ["en_ewt", "sv_talbanken", "ko_kaist", "de_gsd", "pl_lfg", "el_gdt", "ja_gsd"]
 SIZES = [20, 100, 500]
-ROUNDS, ROUND_WORDS = 3, 400
-
-
-def word_lines(sentence):
-    return [row.split("\t") for row in sentence.split("\n") if row.split("\t")[0].isdigit()]
 
 
 class Treebank:
@@ -116,49 +111,8 @@ def own_languages(treebanks, options):
     return [table]
 
 
-def loop(treebanks, options):
-    """From 20 sentences, rounds of so many more words, chosen by `suggest` or at random."""
-    table = Table(["treebank", "20 sentences"])
-    table.header += (
-        f"+{n * ROUND_WORDS}, {way}"
-        for n in range(1, ROUNDS + 1)
-        for way in ("suggested", "random")
-    )
-    for one in treebanks:
-        first = one.arcs(one.adapt(one.sentences[:20])).las
-        rounds = zip(_rounds(one, suggested=True), _rounds(one, suggested=False), strict=True)
-        table.rows.append([one.code, first, *(las for pair in rounds for las in pair)])
-    return [with_mean(table)]
-
-
-def _rounds(one, *, suggested):
-    """The sentence that passes a round's words keeps only the arcs that fit."""
-    done, pile = one.sentences[:20], {comment(s, "sent_id"): s for s in one.sentences[20:]}
-    model, scores = phylodep.load(one.out), []
-    for _ in range(ROUNDS):
-        order, room = list(pile), ROUND_WORDS
-        if suggested:
-            file = one.write(_first_arcs(sentence, 0) for sentence in pile.values())
-            order = [found.sent_id for found in model.suggest(file, one.code, top=ROUND_WORDS)]
-        for name in order:
-            if room > 0:
-                done.append(_first_arcs(pile.pop(name), room))
-                room -= len(word_lines(done[-1]))
-        model = one.adapt(done)
-        scores.append(one.arcs(model).las)
-    return scores
-
-
-def _first_arcs(sentence, count):
-    for row in word_lines(sentence)[count:]:
-        sentence = sentence.replace(
-            "\n" + "\t".join(row), "\n" + "\t".join([*row[:6], "_", "_", *row[8:]])
-        )
-    return sentence
-
-
 def main():
-    parts = {part.__name__: part for part in (twenty, few, curve, own_languages, loop)}
+    parts = {part.__name__: part for part in (twenty, few, curve, own_languages)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("ud", type=Path)
     parser.add_argument("--cache", type=Path, required=True, help="for UDPipe's models")
