@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import phylodep
+from fieldwork import saved
 from phylodep.cli import argument_parser, main
 from support import checked, invented_treebank, running_text, write, written_treebank
 
@@ -34,6 +35,7 @@ def desk(tmp_path_factory):
     for name in ("tagged", "gold", "mine"):
         write(folder / f"{name}.conllu", invented_treebank(3))
     write(folder / "scores.tsv", "hsb\t70\nkk\t60\n")
+    saved(folder, "story.flextext")
     return folder
 
 
@@ -42,6 +44,11 @@ def run_commands(script):
         if corrected := re.match(r"# Correct (\S+\.conllu)", line):
             path = Path(corrected[1])
             write(path, checked(path.read_text("utf-8")))
+        elif corrected := re.match(r"# Correct the tags of (\S+)", line):
+            path = Path(corrected[1])
+            write(path, checked(path.read_text("utf-8")).replace("= yes", "= tags lemmas"))
+        elif corrected := re.match(r"# Correct (\S+\.tsv)", line):
+            write(Path(corrected[1]), Path(corrected[1]).read_bytes().replace(b"?\t", b"\t"))
         elif line.startswith("phylodep "):
             arguments = shlex.split(line, comments=True)[1:]
             argument_parser().parse_args(arguments)
