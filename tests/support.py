@@ -229,7 +229,7 @@ def edit_word(text, number, **fields):
 
 
 def without_marks(text):
-    text = re.sub(r"\|Phylodep=.*|# phylodep_fingerprint.*\n", "", text)
+    text = re.sub(r"\|Phylodep=.*|# phylodep_(fingerprint|tokens).*\n", "", text)
     return re.sub(r"\tPhylodep=.*", "\t_", text)
 
 

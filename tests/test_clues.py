@@ -84,8 +84,9 @@ def test_what_abbreviations_say(gloss, tags, features):
 
 
 def test_a_glosss_features_reach_a_model_that_never_saw_one():
-    given = sentence(line(1, "sheep", "_").removesuffix("_") + "Gloss=sheep-PL")
-    assert "Number=Plur" in word_rows(phylodep.load().parse(given, "en"))[0][0][5]
+    for gloss, number in {"sheep-PL": "Plur", "sheep.SG": "Sing"}.items():
+        given = sentence(line(1, "the", "DET"), line(2, "sheep", "_")[:-1] + f"Gloss={gloss}")
+        assert f"Number={number}" in word_rows(phylodep.load().parse(given, "en"))[0][1][5]
 
 
 def test_profiles_are_the_same_under_a_cipher():

@@ -59,7 +59,7 @@ class Origin:
         given: TrainingSet,
         *,
         is_other_scheme: bool,
-        has_text: bool,
+        has_text: bool = False,
     ) -> None:
         near, data = under or _nearest(source, leaf, given, has_text=has_text), given.material
         route, stored = source.route(near), source.stored
