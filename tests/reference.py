@@ -106,18 +106,25 @@ def bilstm(weights, name, inputs):
     return lstm(weights, f"{name}.forward", inputs), backward
 
 
+def listed(lists, word):
+    return lists.items[lists.starts[lists.of_word[word]] : lists.starts[lists.of_word[word] + 1]]
+
+
 def encode(weights, network, words, sentence):
     """One sentence's words as heads and as dependents."""
     vectors = []
     for word in range(*words.starts[sentence : sentence + 2]):
-        features, characters = (
-            lists.items[lists.starts[lists.of_word[word]] : lists.starts[lists.of_word[word] + 1]]
-            for lists in words.evidence[1:]
-        )
+        features, characters = (listed(lists, word) for lists in words.evidence[1:3])
         forward, backward = bilstm(weights, "spelling", weights["embedding.characters"][characters])
         tag = weights["embedding.tags"][words.evidence[0].of_word[word]]
         morphology = weights["embedding.features"][features].sum(axis=0)
-        vectors.append(np.concatenate([tag, morphology, forward[-1], backward[0]]))
+        clues = [
+            one.values[one.of_word[word]]
+            if hasattr(one, "values")
+            else weights["embedding.glosses"][listed(one, word)].sum(axis=0)
+            for one in words.evidence[3:]
+        ]
+        vectors.append(np.concatenate([tag, morphology, forward[-1], backward[0], *clues]))
     results = []
     for role in ("head", "dependent"):
         states = np.array(vectors)

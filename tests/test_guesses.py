@@ -282,8 +282,10 @@ def test_a_corrected_arc_is_no_longer_doubtful(bundled, interface, capsys, tmp_p
         interface(["show", path], lambda: print(phylodep.show(path)))
         return capsys.readouterr().out.count("doubtful")
 
-    (one,) = bundled.suggest(write(tmp_path / "b", "Tala miku so ro."), "yo", layout="text")
-    assert doubtful(one.conllu) == len(one.doubtful) > 2
+    (one,) = bundled.suggest(
+        write(tmp_path / "b", "Tala miku so ro na ke lu mi to."), "yo", layout="text"
+    )
+    assert doubtful(one.conllu) == len(one.doubtful) == 2  # A fifth of its arcs.
     child = next(row[0] for row in word_rows(one.conllu)[0][:-1] if row[6] != "0")
     assert doubtful(edit_word(one.conllu, child, relation="vocative")) == 0
 

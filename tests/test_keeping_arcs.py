@@ -127,7 +127,7 @@ def test_arcs_that_fit_no_tree_get_a_message(heads, message, model):
 
 
 def test_unedited_guesses_are_made_anew_and_counted(model, caplog):
-    guessed = model.parse(BARE, "sv")
+    guessed = phylodep.load().parse(BARE, "ko")
     assert arcs(guessed) != arcs(model.parse(BARE, "da"))
     assert model.parse(guessed, "da", keep_arcs=True) == model.parse(BARE, "da")
     assert "4 left as guesses" in caplog.text

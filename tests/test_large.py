@@ -67,7 +67,7 @@ def test_the_same_on_any_workers_and_resumed_with_no_original(
     large_model, encoder, written_release, tmp_path
 ):
     options = {"recipe": small_large_recipe(), "encoder": encoder, "jobs": 1}
-    phylodep.train(written_release, tmp_path, parser_only=True, **options)
+    phylodep.train(written_release, tmp_path, only="da", **options)
     phylodep.train(written_release, tmp_path, **options)
     assert contents(tmp_path) == contents(large_model.path)
 

@@ -246,7 +246,8 @@ def test_a_very_long_sentence_among_short_ones(parse):
 
 @pytest.mark.parametrize("name", ["DA", "da_toy", "Danish", "danish", "dan", "UD_Danish-Toy"])
 def test_names_of_a_language(name, parse, model):
-    assert parse(CLEAN, name) == model.parse(CLEAN, "da") != model.parse(CLEAN, "sv")
+    text = invented_treebank(6)  # Its subtypes tell the two apart.
+    assert parse(text, name) == model.parse(text, "da") != model.parse(text, "sv")
 
 
 @pytest.mark.parametrize("name", ["fo", "fao", "FAROESE", "fo_oft"])

@@ -13,7 +13,6 @@ from phylodep.networks import dy, optimiser
 from support import (
     arcs,
     assert_parsed,
-    contents,
     document_of,
     edit_column,
     random_part,
@@ -153,7 +152,10 @@ def test_a_parser_only_model_says_what_it_lacks_and_can_be_completed(
     with pytest.raises(phylodep.ModelError, match=r"no finished tokeniser.*--parser-only"):
         bare.parse("Plain text.", "da")
     phylodep.train(**settings, jobs=1)
-    assert contents(tmp_path) == contents(text_model.path)
+    # Its parser alone differs, as that has had no tagger to practise with.
+    parts, whole = (one.manifest.nodes["da"].parts for one in (phylodep.load(tmp_path), text_model))
+    assert [name for name in whole if parts[name] != whole[name]] == ["parser"]
+    assert phylodep.load(tmp_path).evaluate(written_release, start="words")["da"].scores.las > 80
 
 
 def test_a_long_document_is_tagged_as_its_parts_are(text_model, monkeypatch):

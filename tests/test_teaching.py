@@ -78,12 +78,12 @@ def test_peoples_sentences_weigh_more(own, copies):
     assert len(TrainingSet(train, Document.join([]), taught=taught).material) == 200 + own * copies
 
 
-@pytest.mark.parametrize(
-    ("text", "has_teacher", "cause"),
-    [(RAW, False, "need each other"), (" \n", True, "no text to learn from")],
-)
-def test_refusals(text, has_teacher, cause, stranger, large_model, tmp_path):
-    options = {"raw": write(tmp_path / "raw.txt", text), "teacher": has_teacher and large_model}
-    with pytest.raises(phylodep.InputError, match=cause):
-        phylodep.adapt([], "da", tmp_path / "out", model=stranger, **options)
-    assert not (tmp_path / "out").exists()
+def test_refusals(stranger, large_model, written_release, tmp_path):
+    raw, out = write(tmp_path / "da.txt", " \n"), tmp_path / "out"
+    with pytest.raises(phylodep.InputError, match="no text to learn from"):
+        phylodep.adapt([], "da", out, model=stranger, raw=raw, teacher=large_model)
+    with pytest.raises(phylodep.InputError, match="--raw needs --teacher"):
+        phylodep.train(written_release, out, raw=raw)
+    with pytest.raises(phylodep.InputError, match="--teacher needs some text"):
+        phylodep.train(written_release, out, teacher=large_model)
+    assert not out.exists()

@@ -57,7 +57,8 @@ def suggest(
         pipeline, documents = model.read(opened, lang, chosen)
         known = model.stored.training_hashes(pipeline.node)
         for document in (pipeline.annotate(one, chosen) for one in documents):
-            if CONFIDENCE in document.vectors:  # Or it is a bad sentence that was passed over.
+            # A bad sentence that was passed over has no confidences.
+            if len(document) and CONFIDENCE in document.vectors:
                 ranking.add(document, _unfinished(document, known), list(_suggestions(document)))
     for target in targets:
         target.write(one.conllu.encode() for one in ranking.best)

@@ -9,8 +9,7 @@ import msgspec
 from msgspec.structs import replace
 
 from phylodep.components.component import Component, Part
-from phylodep.components.parser.recipe import DEFAULT_PARSER
-from phylodep.components.registry import components_from
+from phylodep.components.registry import component_types, components_from
 from phylodep.errors import ModelError
 from phylodep.runtime.stored import StoredModel
 from phylodep.store.folder import ModelFolder
@@ -22,7 +21,14 @@ from phylodep.training.walk import Outcome
 
 log = logging.getLogger(__name__)
 
-_EARLIER_SIZES = {"spelling_width": 48, "width": 128}
+# Where the default recipes of 0.2.0 differed from today's.
+_EARLIER_DEFAULTS: dict[str, dict[str, dict[str, float]]] = {
+    "parser": {
+        "network": {"spelling_width": 48, "width": 128},
+        "noise": {"units": 0.15, "forms": 0.15, "all_forms": 0.15, "all_bundles": 0.1},
+    },
+    "tagger": {"budget": {"from_scratch": 8}},
+}
 
 
 class NodeJob(Job):
@@ -87,17 +93,20 @@ def as_begun(
     recipes = {name: msgspec.to_builtins(one.recipe) for name, one in components.items()}
     for name, stored in folder.read_manifest().recipes.items():
         asked = msgspec.json.decode(msgspec.json.encode(recipes.get(name)))
-        if _is_part_of(stored, asked) or _is_part_of(stored, _with_earlier_sizes(asked)):
+        if _is_part_of(stored, asked) or _is_part_of(stored, _with_earlier_defaults(name, asked)):
             recipes[name] = stored
     return components_from(recipes)
 
 
-def _with_earlier_sizes(recipe: Any) -> Any:
-    """Who asks for the default parser's network means, of a model of 0.2.0, that release's."""
-    network = recipe.get("network", {}) if recipe else {}
-    if any(network.get(size) != getattr(DEFAULT_PARSER.network, size) for size in _EARLIER_SIZES):
-        return recipe
-    return recipe | {"network": network | _EARLIER_SIZES}
+def _with_earlier_defaults(name: str, recipe: Any) -> Any:
+    """Who asks for a default's value means, of a model of 0.2.0, that release's."""
+    if recipe is None:
+        return None
+    default, earlier = msgspec.to_builtins(component_types()[name].default_recipe), dict(recipe)
+    for part, values in _EARLIER_DEFAULTS.get(name, {}).items():
+        if recipe[part] and all(recipe[part][key] == default[part][key] for key in values):
+            earlier[part] = recipe[part] | values
+    return earlier
 
 
 def _is_part_of(earlier: object, later: object) -> bool:

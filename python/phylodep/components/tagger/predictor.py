@@ -23,9 +23,10 @@ STATES = "tagger_states"  # Names each word's vector in context.
 
 # In log-probability: what AUX loses on a form that never had it. Chosen on dev sets.
 NEW_AUXILIARY_COST = 2.0
-# What a tag gains if a word list has it, and if a gloss speaks for it, and what a feature gains.
-_LISTED_LEAD, _GLOSSED_TAG_LEAD, _GLOSSED_FEATURE_LEAD = 3.0, 8.0, 3.0
-_LISTED_LEAD_UNTRAINED = 10.0  # In a model that was not trained to read a word list.
+# What a tag gains if a word list has it, and a feature if a gloss names it.
+_LEAD = 3.0
+_LEAD_UNTRAINED = 10.0  # In a model that has not learned to read such clues for itself.
+_LEAD_OF_FUNCTION_WORD = 8.0  # For the tags that a gloss of only abbreviations speaks for.
 _TAGS_OF_ADDRESSES = ("NOUN", "PROPN", "SYM", "X")  # Treebanks differ.
 
 
@@ -36,7 +37,7 @@ class TaggerPredictor:
         weights = self._classes.narrowed(part.weights)
         self._read, self._encoder = plan.reader(part.vocabulary), plan.load(weights, precision)
         reads_lists = any(isinstance(one, Listing) for one in plan.inputs)
-        self._listed_lead = _LISTED_LEAD if reads_lists else _LISTED_LEAD_UNTRAINED
+        self._lead = _LEAD if reads_lists else _LEAD_UNTRAINED
         self._bias = weights[BIAS]
         self._auxiliaries = set(() if part.is_borrowed else table.auxiliaries or ())
 
@@ -78,11 +79,11 @@ class TaggerPredictor:
         """A word list and glosses count also where the network has not learned to read them."""
         if LISTING in document.columns:
             listings = document.column(LISTING)
-            tag_scores += self._listed_lead * self._marks(listings, str.split)
+            tag_scores += self._lead * self._marks(listings, str.split)
         if (glosses := glosses_of(document)).values != [BLANK]:
-            tag_scores += _GLOSSED_TAG_LEAD * self._marks(glosses, tags_in)
+            tag_scores += _LEAD_OF_FUNCTION_WORD * self._marks(glosses, tags_in)
             named = self._classes.marks(["|".join(features_in(one)) for one in glosses.values])
-            feature_scores += _GLOSSED_FEATURE_LEAD * named[glosses.indices]
+            feature_scores += self._lead * named[glosses.indices]
 
     def _marks(self, column: Column, tags_of: Callable[[str], list[str]]) -> Floats:
         """For each word, one for the tags that its value names."""

@@ -65,7 +65,9 @@ def _examples(path: Path) -> tuple[list[Row], dict[str, str]]:
     if path.suffix.lower() == ".json":
         _check_local(path)
         table = Dataset.from_metadata(path)["ExampleTable"]
-        check_size(own := path.with_name(table.url.string))
+        if not (own := path.with_name(table.url.string)).is_file():
+            raise InputError(f"{path}: its table of examples, {own.name}, is not in its folder")
+        check_size(own)
     else:  # A table alone has the columns of the standard, and any others as text.
         with TemporaryDirectory() as scratch:
             table, own = Generic.in_dir(scratch).add_component("ExampleTable"), path

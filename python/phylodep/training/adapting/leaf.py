@@ -57,7 +57,8 @@ def leaf_jobs(
         examples = component.examples(data.material)
         start = origin.extended(component.name, examples, seed)
         is_new = component.name not in origin.parts
-        is_taught = is_new or component.is_taught_by(origin.parts[component.name], examples)
+        is_moot = is_new or not len(examples)
+        is_taught = is_moot or component.is_taught_by(origin.parts[component.name], examples)
         if not is_taught or component.name in origin.frozen:
             examples = Document.join([])
         curriculum = leaf_curriculum(name, component, examples, data.dev, seed, is_new=is_new)
