@@ -18,7 +18,7 @@ from phylodep.report.table import Table
 from study import UNCOVERED, Study, language_of, print_parts, sample, study_options, write
 from tune import recipe_with
 
-ISOLATES = ["wo_wtb", "ka_gnc", "ko_gsd"]  # No relative of theirs is trained on.
+ISOLATES = ["wo_wtb", "ka_gnc", "ko_gsd"]  # No close relative of theirs is trained on.
 NEW = [*UNCOVERED, *ISOLATES]
 GLOSSED = ["bej_autogramm", "say_autogramm", "pay_chibergis", "ps_sikaram", "ceb_gja"]
 
