@@ -58,6 +58,8 @@ def test_the_tagger_learns_to_read_glosses_and_only_that_setting_shows_them(gues
     gold = write(tmp_path / "gold.conllu", glossed(plain.read_text("utf-8")))
     assert tag_score(guesser, gold) == tag_score(guesser, plain) < 80
     assert tag_score(guesser, gold, start="glosses") > 95
+    table = run("evaluate", gold, "--model", guesser.path, "--lang", "fo", "--from", "glosses")
+    assert table.stdout.endswith("glosses\n")
 
 
 def test_a_list_with_some_mistakes_helps(guesser, tmp_path):

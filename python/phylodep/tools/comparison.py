@@ -18,9 +18,9 @@ from phylodep.tools.evaluation import SETTINGS, Evaluation
 Results = dict[str, Evaluation]
 
 _RESAMPLES = 1000
-_STARTS = {"tags": "gold tags", "words": "gold words", "text": "raw text"}
+_STARTS = {"tags": "gold tags", "words": "gold words", "glosses": "glosses", "text": "raw text"}
 # How many of the metrics are not settled by the gold input.
-_SHOWN = {"tags": 3, "words": 6, "text": 8}
+_SHOWN = {"tags": 3, "words": 6, "glosses": 6, "text": 8}
 
 
 @dataclass(frozen=True)
