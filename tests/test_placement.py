@@ -9,18 +9,25 @@ import reference
 from phylodep.components.component import Request
 from phylodep.components.parser.predictor import PROBABILITY, SCORER_ARRAYS
 from phylodep.documents.symbols import DEPREL, HEAD
+from phylodep.runtime import placement
 from support import (
+    VERSION_2,
     document_of,
     edit_column,
     invented_treebank,
     random_part,
     run,
+    running_text,
     small_recipe,
     words_for,
     write,
+    written_treebank,
 )
 
-TREES = invented_treebank(40, seed=8, verb_last=True)
+STRANGE = str.maketrans("aeiouéñ", "ywxqzcj")  # So that its spelling is like that of no language.
+TREES = edit_column(
+    invented_treebank(40, seed=8, verb_last=True), 1, lambda form: form.translate(STRANGE)
+)
 TAGGED = edit_column(TREES, 6, lambda _: "_")
 
 
@@ -88,11 +95,57 @@ def test_auto_parses_with_the_first_and_ignores_the_inputs_trees(model, tmp_path
     assert best["name"] in result.stderr
 
 
-def test_needs_tagged_sentences(text_model, tmp_path):
-    assert text_model.parse("", "auto") == ""
+def test_a_model_with_no_signatures_needs_tagged_sentences(tmp_path):
+    model = phylodep.load(VERSION_2 / "model")
+    assert model.parse("", "auto") == ""
     with pytest.raises(phylodep.InputError, match="no sentences"):
-        text_model.place(write(tmp_path / "empty", ""))
+        model.place(write(tmp_path / "empty", ""))
     with pytest.raises(phylodep.InputError, match="needs tagged"):
-        text_model.parse("Plain text.", "auto")
+        model.parse("Plain text.", "auto")
     with pytest.raises(phylodep.InputError, match="no UPOS"):
-        text_model.parse(edit_column(TAGGED, 3, lambda _: "_"), "auto")
+        model.parse(edit_column(TAGGED, 3, lambda _: "_"), "auto")
+
+
+@pytest.mark.parametrize("lang", ["da", "zh"])
+def test_auto_tells_a_language_by_its_spelling(lang, text_model, tmp_path, monkeypatch):
+    trees = written_treebank(600, "new", spaces=lang == "da")
+    text = running_text(trees)
+    for given in (
+        text,
+        text[:300],
+        trees,
+        edit_column(trees[:9000].rpartition("\n\n")[0], 3, lambda _: "_"),
+    ):
+        assert text_model.parse(given, "auto") == text_model.parse(given, lang)
+    monkeypatch.delattr(type(text_model.stored), "part")  # No network is loaded.
+    best, second, *_ = text_model.place(write(tmp_path / "text", text), layout="text")
+    assert (best.name, second.name) == (lang, "World") and best.likeness > 50
+
+
+@pytest.mark.parametrize("text", ["Жили были дед да баба.", "12 345 ..."])
+def test_text_like_no_language_gets_the_root(text, text_model):
+    result = run(
+        "parse", "-", "--text", "--lang", "auto", "--model", text_model.path, input=text.encode()
+    )
+    assert "auto chose World" in result.stderr and result.returncode == 0
+
+
+def test_an_adapted_language_is_told_too(text_model, tmp_path):
+    def strange(seed):
+        return edit_column(written_treebank(30, seed), 1, lambda form: form.translate(STRANGE))
+
+    trees, text = (
+        write(tmp_path / "fo", strange(0)),
+        write(tmp_path / "t", running_text(strange(1))),
+    )
+    adapted = phylodep.adapt(trees, "fo", tmp_path / "m", model=text_model, cross_validate=False)
+    assert adapted.place(text, layout="text")[0].name == "fo"
+
+
+def test_of_many_parsers_only_the_likely_ones_are_tried(text_model, tmp_path, monkeypatch):
+    source = write(tmp_path / "new", written_treebank(10, "new"))
+    assert "zh" in {one.name for one in text_model.place(source)}
+    monkeypatch.setattr(placement, "_MOST_ROUTES", 3)
+    monkeypatch.setattr(placement, "_NEAREST", 1)
+    names = {one.name for one in text_model.place(source)}
+    assert {"World", "da"} <= names and "zh" not in names

@@ -1,4 +1,4 @@
-"""Rank a model's parsers for tagged sentences of a language that it does not know."""
+"""Rank a model's parsers for a text, or for sentences with tags or trees."""
 
 import json
 from argparse import ArgumentParser, Namespace
@@ -10,7 +10,8 @@ from phylodep.report.table import Table
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("source", metavar="INPUT", help="CoNLL-U with tags and any number of trees, or -")
+    add("source", metavar="INPUT", help="CoNLL-U with any tags and trees, or -")
+    add("--text", dest="layout", action="store_const", const="text", help="the input is plain text")
     add_model(parser)
     add("--top", type=int, default=10, metavar="N", help="how many to show; default: 10, and 0 all")
     add_options(parser, "threads", "accept", "skip_bad")
@@ -24,5 +25,5 @@ def run(options: Namespace) -> None:
     if options.json:
         print(json.dumps([candidate._asdict() for candidate in shown], indent=2))
     else:
-        header = ["--lang", "merit", "confidence", "LAS on your trees"]
+        header = ["--lang", "merit", "confidence", "LAS on your trees", "likeness"]
         print(Table(header, [list(candidate) for candidate in shown]).render(), end="")

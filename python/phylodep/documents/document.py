@@ -247,6 +247,10 @@ class Document:
             {name: rows[words] for name, rows in self.vectors.items()},
         )
 
+    def sample(self, words: int) -> "Document":
+        """Whole sentences from all over it, with about so many words at most."""
+        return self.take(indices(np.arange(0, len(self), max(1, self.word_count / words))))
+
     def where(self, sentences: Mask) -> "Document":
         return self if sentences.all() else self.take(indices(np.flatnonzero(sentences)))
 

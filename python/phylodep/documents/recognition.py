@@ -19,9 +19,11 @@ from phylodep.documents.source import Source
 from phylodep.documents.surface import Tokens, visible
 from phylodep.documents.symbols import FEATS, FORM, HEAD, LEMMA, UPOS
 from phylodep.errors import InputError
+from phylodep.writing.signature import Signature, signature_of
 
 Hashes = NDArray[np.uint64]
 
+_SIGNED_WORDS = 30_000
 _OWN_COMMENTS = re.compile(
     r"(# newpar\n)?# sent_id = (\d+)\n# text = .*\n(# phylodep_(?!checked).*\n)+"
 )
@@ -46,6 +48,10 @@ def hashes_of_texts(document: Document) -> Hashes:
     """A hash of each sentence's text, however that was split. A model stores these."""
     digests = (hashlib.blake2b(text.encode(), digest_size=8) for text in visible_texts(document))
     return np.frombuffer(b"".join(one.digest() for one in digests), dtype="<u8")
+
+
+def signature_of_words(document: Document) -> Signature:
+    return signature_of(Tokens(document.sample(_SIGNED_WORDS)).text())
 
 
 def token_stamps(document: Document) -> list[str]:

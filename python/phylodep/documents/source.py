@@ -9,7 +9,7 @@ import sys
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple, Self, TextIO
 
@@ -73,6 +73,7 @@ class Source:
     on_problem: Callable[[Problem], None] | None = None  # To collect them, and not stop at one.
     is_one_block: bool = False  # It is in memory already, and its CoNLL-U is to make one document.
     is_interlinear: bool = False  # It was a glossed text, so its XPOS is a linguist's free text.
+    opening: str = ""  # Which has been taken from the stream already.
 
     @classmethod
     def from_text(cls, text: str, leniency: Leniency = STRICT, name: str = "<text>") -> Self:
@@ -109,6 +110,11 @@ class Source:
             except (EOFError, gzip.BadGzipFile, zlib.error) as error:
                 raise InputError(f"{name}: not a whole gzip file ({error})") from None
 
+    def peek(self, size: int) -> tuple[str, Self]:
+        """Its first characters, and a source whose `blocks` still begin with them."""
+        opening = next(self.blocks(size), "")
+        return opening, replace(self, opening=opening)
+
     def bad_sentence(self, line: int, cause: str) -> None:
         """Refuses the source, unless its bad sentences are collected or skipped."""
         problem = Problem(self.name, line, cause)
@@ -127,8 +133,9 @@ class Source:
 
     def blocks(self, size: int) -> Iterator[str]:
         """Yields the text, so many characters at a time."""
-        line = 1
-        while block := self.stream.read(size):
+        line, held = 1, self.opening
+        while block := held + self.stream.read(max(0, size - len(held))):
+            held = ""
             if block.endswith("\r"):  # So that CR LF stays together.
                 block += self.stream.read(1)
             self.encoded(block, line)

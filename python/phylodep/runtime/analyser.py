@@ -24,8 +24,10 @@ from phylodep.runtime.batches import analyse_all
 from phylodep.runtime.cache import PredictorCache
 from phylodep.runtime.consulting import Consultants
 from phylodep.runtime.corpus import Naming, files_named, is_folder
+from phylodep.runtime.expectations import warning_of
+from phylodep.runtime.identification import SAMPLE_CHARACTERS
 from phylodep.runtime.pipeline import Pipeline
-from phylodep.runtime.placement import rank
+from phylodep.runtime.placement import Candidate, rank, rank_by_spelling
 from phylodep.runtime.resplitting import split_anew
 from phylodep.runtime.routing import Route, Router
 from phylodep.runtime.stored import StoredModel
@@ -187,15 +189,20 @@ class Analyser:
         if lang != AUTO:
             pipeline = self._announced(lang, options)
             documents = pipeline.read(source, options)
-        elif options.is_plain_text:
-            raise InputError("--lang auto needs tagged CoNLL-U: name a language or a family")
+        elif options.is_plain_text and not source.is_interlinear:
+            opening, source = source.peek(SAMPLE_CHARACTERS)
+            lang = _first_of(rank_by_spelling(self.stored, opening))
+            pipeline = self._announced(lang, options)
+            documents = pipeline.read(source, options)
         else:
-            rest = read_conllu(source, options.arcs, needs_tags=True)
+            can_tag = self.stored.signatures and "tagger" in self.stored.components
+            rest = read_conllu(source, options.arcs, needs_tags=not can_tag)
             first = list(itertools.islice(rest, 1))
-            ranking = rank(self.stored, self.precision, first, options.threads, use_trees=False)
-            lang = ranking[0].name
-            log.warning("--lang auto chose %s", lang)
-            pipeline, documents = self.pipeline(lang, options), itertools.chain(first, rest)
+            lang = _first_of(
+                rank(self.stored, self.precision, first, options.threads, use_trees=False)
+            )
+            pipeline = self._announced(lang, options)
+            documents = pipeline.with_categories(itertools.chain(first, rest), source, options)
         if options.is_plain_text:
             return pipeline, documents
         adaptation = self.manifest.nodes[pipeline.node].adaptation
@@ -208,10 +215,20 @@ class Analyser:
         return pipeline, with_odd_tags_noted(source, documents, known)
 
     def _announced(self, lang: str, options: ParseOptions) -> Pipeline:
-        if (note := self.route(lang).note) and note not in self._notes:
+        route, pipeline = self.route(lang), self.pipeline(lang, options)
+        self._note_once(route.note)
+        pipeline.on_guessed_tags = partial(self._note_once, warning_of(self.stored, route))
+        return pipeline
+
+    def _note_once(self, note: str) -> None:
+        if note and note not in self._notes:
             self._notes.add(note)
             log.warning("%s", note)
-        return self.pipeline(lang, options)
+
+
+def _first_of(ranking: list[Candidate]) -> str:
+    log.warning("--lang auto chose %s", ranking[0].name)
+    return ranking[0].name
 
 
 def _conllu_of(

@@ -43,6 +43,7 @@ class Pipeline:
         self.node, self.components, self._load = node, components, load
         self._obeys_ud, self.consultant = obeys_ud, consultant
         self.fills = {name for component in components for name in component.fills}
+        self.on_guessed_tags: Callable[[], None] = lambda: None  # Where that is most of them.
         self._predictors: dict[str, Predictor] = {}
 
     def predictor(self, name: str) -> Predictor:
@@ -68,6 +69,12 @@ class Pipeline:
         if options.is_plain_text and not source.is_interlinear:
             return self.splitter(options).read(source)
         documents = read_conllu(source, options.arcs, needs_tags=UPOS not in self.fills)
+        return self.with_categories(documents, source, options)
+
+    def with_categories(
+        self, documents: Iterator[Document], source: Source, options: ParseOptions
+    ) -> Iterator[Document]:
+        """Where XPOS has a linguist's own parts of speech, which say something of the tags."""
         if source.is_interlinear or options.pos_map:
             return self.consultant.with_categories(documents, source.name)
         return documents
@@ -107,6 +114,8 @@ class Pipeline:
             document = self.consultant.overruled(
                 document, {name: wanted[name] for name in wanted if name in component.fills}
             )
+        if 2 * np.count_nonzero(document.is_guessed(UPOS)) > document.word_count:
+            self.on_guessed_tags()
         spent = {one.name for component, _ in steps for one in component.inputs} - {TAG_CHANCES}
         if not spent.isdisjoint(document.vectors):
             kept = {name: rows for name, rows in document.vectors.items() if name not in spent}

@@ -17,6 +17,7 @@ from phylodep.pretrained.pin import Pin
 from phylodep.store.folder import ModelFolder
 from phylodep.store.manifest import Manifest
 from phylodep.store.weights import read_mean
+from phylodep.writing.signature import Signature
 
 
 class StoredModel:
@@ -97,4 +98,12 @@ class StoredModel:
 
     @cached
     def sentence_hashes(self) -> dict[str, Hashes]:
-        return self.folder.read_sentence_hashes(self.manifest)
+        purpose = "the hashes of its sentences"
+        return self.folder.read_hashes(self.manifest.sentence_hashes, np.uint64, purpose)
+
+    @cached
+    def signatures(self) -> dict[str, Signature]:
+        """By treebank. A model of an earlier release has none."""
+        if self.manifest.signatures is None:
+            return {}
+        return self.folder.read_hashes(self.manifest.signatures, np.uint32, "its signatures")

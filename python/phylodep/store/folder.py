@@ -15,6 +15,7 @@ import safetensors.numpy
 from numpy.typing import NDArray
 from safetensors import SafetensorError
 
+from phylodep.arrays import Scalar
 from phylodep.errors import ModelError
 from phylodep.files import PARTIAL_NAME, StrPath, atomic_write
 from phylodep.store import manifest as manifest_format
@@ -101,9 +102,13 @@ class ModelFolder:
                 Path(entry).unlink()
 
     def copy_files(self, source: "ModelFolder", digests: Iterable[str]) -> None:
+        """No file of arrays ever changes, so two models on one disk can share its space."""
         for digest in digests:
-            if not self.arrays_path(digest).exists():
-                self._write(source._read(digest, "some of its arrays"))
+            if not (path := self.arrays_path(digest)).exists():
+                try:
+                    path.hardlink_to(source.arrays_path(digest).resolve())
+                except OSError:
+                    self._write(source._read(digest, "some of its arrays"))
 
     def write_arrays(self, arrays: Mapping[str, NDArray[Any]]) -> str:
         """Returns the digest that names them."""
@@ -128,11 +133,13 @@ class ModelFolder:
         except (zlib.error, *_DAMAGE) as error:
             raise ModelError(f"{self.path} has damage in {purpose}: {error}") from None
 
-    def read_sentence_hashes(self, manifest: Manifest) -> dict[str, NDArray[np.uint64]]:
-        """Of the training sentences, by treebank."""
-        hashes = self.read_arrays(manifest.sentence_hashes, "the hashes of its sentences")
-        if any(array.dtype != np.uint64 or array.ndim != 1 for array in hashes.values()):
-            raise ModelError(f"{self.path} is damaged: its sentence hashes are not hashes")
+    def read_hashes(
+        self, digest: str | None, kind: type[Scalar], purpose: str
+    ) -> dict[str, NDArray[Scalar]]:
+        """A list of them for each treebank."""
+        hashes = self.read_arrays(digest, purpose)
+        if any(array.dtype != kind or array.ndim != 1 for array in hashes.values()):
+            raise ModelError(f"{self.path} is damaged: {purpose} are not hashes")
         return hashes
 
     def _has_only_leftovers(self) -> bool:

@@ -2,7 +2,7 @@
 
 import hashlib
 import math
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta, Struct
@@ -131,6 +131,14 @@ class TreebankRecord(Record):
         return self.words + math.ceil(taught * _WORTH_OF_MODEL_LABELS)
 
 
+class Measured(Record):
+    """What a user can expect, who has no tags."""
+
+    las: Percentage
+    start: Literal["words", "text"]
+    source: str  # The sentences that it was measured on.
+
+
 class Manifest(Record):
     recipes: dict[str, dict[str, Any]]  # By component.
     seed: int
@@ -140,6 +148,8 @@ class Manifest(Record):
     vocabulary: dict[str, list[str]]
     nodes: dict[str, Node]
     sentence_hashes: Digest | None = None
+    signatures: Digest | None = None
+    measured: dict[str, Measured] = {}  # By node of the whole tree.
 
     @property
     def digests(self) -> set[str]:
@@ -147,7 +157,7 @@ class Manifest(Record):
         parts = (part for node in self.nodes.values() for part in node.parts.values())
         files = (digest for part in parts for digest in (*part.summands, *part.rows, part.table))
         wordbooks = (node.adaptation.wordbook for node in self.nodes.values() if node.adaptation)
-        return set(filter(None, [self.sentence_hashes, *files, *wordbooks]))
+        return set(filter(None, [self.sentence_hashes, self.signatures, *files, *wordbooks]))
 
     def vocabulary_of(self, node: str) -> dict[str, list[str]]:
         adaptation = self.nodes[node].adaptation

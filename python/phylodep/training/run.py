@@ -5,7 +5,8 @@ from concurrent.futures import Executor
 
 from msgspec.structs import replace
 
-from phylodep import _core
+from phylodep.components.options import ParseOptions
+from phylodep.documents.recognition import signature_of_words
 from phylodep.documents.source import Leniency
 from phylodep.documents.symbols import GLOSSES
 from phylodep.errors import InputError
@@ -16,7 +17,9 @@ from phylodep.phylogeny.newick import TreeLike, read_tree
 from phylodep.phylogeny.tree import Tree
 from phylodep.runtime.stored import StoredModel
 from phylodep.store.folder import ModelFolder
+from phylodep.store.manifest import Measured
 from phylodep.tools.assessment import assess_path
+from phylodep.tools.evaluation import score_from
 from phylodep.training.checkpoints import as_begun, claim, jobs_of
 from phylodep.training.data import TrainingSet, columns_of, read_training_sets
 from phylodep.training.large import chosen_recipe
@@ -115,6 +118,8 @@ def train(
     with open_workers(jobs, scheduler, executor) as workers, claim(folder, plan) as stored:
         hashes = {code: one.hashes() for code, one in sets.items()}
         stored.manifest.sentence_hashes = folder.write_arrays(hashes)
+        signatures = {code: signature_of_words(one.material) for code, one in sets.items()}
+        stored.manifest.signatures = folder.write_arrays(signatures)
         folder.commit(stored.manifest)
         Scheduler(jobs_of(plan, stored, nodes, names)).run(workers, progress)
         _assess(stored, sets, min(jobs or usable_cores(), usable_cores()))
@@ -122,15 +127,25 @@ def train(
 
 
 def _assess(stored: StoredModel, sets: dict[str, TrainingSet], threads: int) -> None:
-    """Stores what a report shows, as that is made without the treebanks."""
-    precision = _core.fastest_precision().name
+    """Stores what `report` and `languages` show, as those are made without the treebanks."""
+    model, manifest = Model(stored.folder.path), stored.manifest
     for code, data in sets.items():
         leaf = stored.manifest.data[code].leaf
         node = stored.manifest.nodes[leaf]
-        if len(data.dev) and node.has("parser") and not node.assessment:
-            sample = data.dev.where(data.dev.starts[:-1] < _ASSESSED_WORDS).without(GLOSSES)
-            node.assessment = assess_path(stored, precision, leaf, sample, "dev set", threads)
-            stored.folder.commit(stored.manifest)
+        sample = data.dev.where(data.dev.starts[:-1] < _ASSESSED_WORDS).without(GLOSSES)
+        if len(sample) and node.has("parser") and not node.assessment:
+            node.assessment = assess_path(stored, model.precision, leaf, sample, "dev set", threads)
+        if (
+            len(sample)
+            and node.has("parser")
+            and node.has("tagger")
+            and leaf not in manifest.measured
+        ):
+            options = ParseOptions(threads=threads)
+            las = score_from("words", model.pipeline(leaf), sample, code, options).las
+            manifest.measured[leaf] = Measured(round(las, 2), "words", "dev set")
+    manifest.measured = dict(sorted(manifest.measured.items()))  # In whatever order they finished.
+    stored.folder.commit(manifest)
 
 
 def _test_only(treebanks: list[Treebank], tree: Tree, names: list[str]) -> set[str]:

@@ -11,7 +11,7 @@ from phylodep.phylogeny.languages import NodeFinder, is_language
 from phylodep.phylogeny.tree import Tree
 from phylodep.runtime.stored import StoredModel
 from phylodep.store.folder import ModelFolder
-from phylodep.store.manifest import Manifest, Node, TreebankRecord
+from phylodep.store.manifest import Manifest, Measured, Node, TreebankRecord
 
 
 @dataclass(frozen=True)
@@ -66,6 +66,10 @@ def grafted(
         if old.stands_for:
             nodes[old.stands_for[-1]] = old
     manifest.nodes = nodes | {leaf: replace(node, parent=heirs.get(node.parent, node.parent))}
+
+    manifest.measured.pop(leaf, None)
+    if node.adaptation and (scores := node.adaptation.las_from_words):
+        manifest.measured[leaf] = Measured(round(scores[1], 2), "words", "cross-validation")
 
     codes = (f"{leaf}_adapted{number or ''}" for number in itertools.count())
     code = next(code for code in codes if code not in manifest.data)

@@ -32,11 +32,6 @@ def read_raw(
     return Document.join(blocks)
 
 
-def sample_of(text: Document, words: int) -> Document:
-    """Whole sentences from all over the text, with about so many words at most."""
-    return text.take(indices(np.arange(0, len(text), max(1, text.word_count / words))))
-
-
 def _words_of(
     source: Source, splitter: Splitter | None, consultant: Consultant
 ) -> Iterator[Document]:

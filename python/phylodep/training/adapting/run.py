@@ -28,6 +28,7 @@ from phylodep.training.scheduler import Progress, Scheduler
 from phylodep.training.teaching import Teacher, labelled_by, teacher_for
 from phylodep.training.walk import checked_seed
 from phylodep.training.workers import open_workers, usable_cores
+from phylodep.writing.signature import Signature
 
 
 def adapt(
@@ -142,7 +143,7 @@ def adapt(
         )
         parts = {name: _written(job, folder) for name, job in stages.jobs.items()}
         node = Node(origin.node, [site.leaf], parts, assessment, adaptation)
-        _commit(folder, source.stored, site, node, data.set, origin)
+        _commit(folder, source.stored, site, node, data.set, origin, stages.signature)
     return Model(out)
 
 
@@ -153,12 +154,17 @@ def _commit(
     node: Node,
     data: TrainingSet,
     origin: Origin,
+    signature: Signature,
 ) -> None:
     manifest, code = grafted(source.manifest, site, node, data.record(site.leaf))
     for name, component in origin.components.items():
         manifest.recipes.setdefault(name, msgspec.to_builtins(component.recipe))
     hashes = source.sentence_hashes | {code: data.hashes()}
     manifest.sentence_hashes = folder.write_arrays({one: hashes[one] for one in manifest.data})
+    if source.signatures:  # Alone, it would draw every related language to this leaf.
+        signatures = source.signatures | {code: signature}
+        kept = {one: signatures[one] for one in manifest.data if one in signatures}
+        manifest.signatures = folder.write_arrays(kept)
     folder.copy_files(source.folder, manifest.digests)
     folder.commit(manifest)
 

@@ -7,15 +7,17 @@ from phylodep.clues.usage import profiles_in
 from phylodep.clues.wordbook import Consultant, Wordbook
 from phylodep.components.tokeniser.splitter import Splitter
 from phylodep.documents.document import Document
+from phylodep.documents.recognition import signature_of_words
 from phylodep.documents.source import Leniency
 from phylodep.files import StrPath
 from phylodep.training.adapting.folds import CrossValidation
 from phylodep.training.adapting.leaf import leaf_jobs
 from phylodep.training.adapting.origin import Origin
-from phylodep.training.adapting.raw import read_raw, sample_of
+from phylodep.training.adapting.raw import read_raw
 from phylodep.training.adapting.self_teaching import self_teaching_jobs
 from phylodep.training.data import TrainingSet
 from phylodep.training.jobs import Job
+from phylodep.writing.signature import Signature
 
 # The networks have learned to read profiles from texts of up to about this size.
 _PROFILED_WORDS = 100_000
@@ -48,13 +50,17 @@ class Stages:
         self.wordbook, self.self_taught_words = wordbook, 0
         self.jobs: dict[str, Job] = {}
 
+    @property
+    def signature(self) -> Signature:
+        return signature_of_words(Document.join([self._text, self._data.material]))
+
     def read_text(self, paths: list[StrPath], leniency: Leniency) -> None:
         self.jobs = leaf_jobs(self._leaf, self._data, self._origin, self._seed, ["tokeniser"])
         self._run(self.jobs.values())
         splitter = self.jobs["tokeniser"].part().predictor() if self.jobs else None
         assert splitter is None or isinstance(splitter, Splitter)
         text = read_raw(paths, splitter, Consultant(self.wordbook), leniency)
-        self._text = sample_of(text, _PROFILED_WORDS)
+        self._text = text.sample(_PROFILED_WORDS)
         profiles = profiles_in(Document.join([self._text, self._data.train]))
         self.wordbook = self.wordbook.updated(Wordbook(profiles))
 
@@ -80,7 +86,7 @@ class Stages:
         known_words = self._origin.own_words + self._data.train.word_count
         if not len(self._text) or "tagger" not in self.jobs or known_words > _MOST_KNOWN_WORDS:
             return
-        text = sample_of(self._text, _SELF_TAUGHT_WORDS)
+        text = self._text.sample(_SELF_TAUGHT_WORDS)
         parts = {name: job.part() for name, job in self.jobs.items()}
         own = self_teaching_jobs(self._leaf, self._data, text, parts, self._seed, threads)
         self._run(own.values())
