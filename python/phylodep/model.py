@@ -6,7 +6,15 @@ from phylodep.errors import ModelError
 from phylodep.files import StrPath
 from phylodep.runtime.analyser import CACHE_MEGABYTES, Analyser
 from phylodep.store.folder import BUNDLED_LARGE
-from phylodep.tools import doubts, evaluation, placing, reporting, suggestions, vocabulary
+from phylodep.tools import (
+    doubts,
+    evaluation,
+    languages,
+    placing,
+    reporting,
+    suggestions,
+    vocabulary,
+)
 
 
 class Model(Analyser):
@@ -14,6 +22,7 @@ class Model(Analyser):
 
     doubts = doubts.doubts
     evaluate = evaluation.evaluate_model
+    languages = languages.languages
     place = placing.place
     report = reporting.report
     suggest = suggestions.suggest

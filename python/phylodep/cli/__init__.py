@@ -16,7 +16,9 @@ from phylodep.errors import PhylodepError
 from phylodep.report.table import printable
 
 # Each is a module of this package, with `add_arguments` and `run`.
-_COMMANDS = "demo parse show adapt suggest merge download train evaluate report pack select place"
+_COMMANDS = (
+    "demo languages parse show adapt suggest merge download train evaluate report pack select place"
+)
 _FAILED = 1
 _SIGNALLED = 128
 _BROKEN_PIPE = 141  # As after SIGPIPE, which Windows lacks.
