@@ -87,12 +87,17 @@ class CluesStudy(Study):
         """With no trees, from gold words and from those with their glosses."""
         starts = "words", "glosses"
         table = Table(["treebank", *(f"{m}, {s}" for m in METRICS.values() for s in starts)])
+        table.header.append("LAS, also as raw text")
         for code in GLOSSED:
             learned, scored = self.own_sentences(code)
             gold = write(self.out / "gold.conllu", sample(scored or learned, RAW_WORDS))
             results = [self.model.evaluate(gold, lang=language_of(code), start=s) for s in starts]
             scores = [one["gold"].scores for one in results]
             table.rows.append([code, *(one.percent(m) for m in METRICS for one in scores)])
+            raw = write(self.out / "raw.conllu", learned)  # Of which only the glosses are read.
+            with self.adapted(self.model, code, 0, raw=raw) as (adapted, _):
+                results = adapted.evaluate(gold, lang=language_of(code), start="glosses")
+                table.rows[-1].append(results["gold"].scores.las)
         return [with_mean(table)]
 
     def cost(self):

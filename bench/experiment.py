@@ -7,23 +7,17 @@ Families train on all the data below them. Running the command again resumes.
 """
 
 import argparse
-import random
 import statistics
 from pathlib import Path
 
 import phylodep
 from phylodep.cli.progress import progress_display
-from phylodep.documents.source import STRICT
 from phylodep.phylogeny.newick import family_tree, read_tree
-from phylodep.phylogeny.tree import Tree
 from phylodep.report.table import Table
-from phylodep.store.folder import ModelFolder
-from phylodep.training.checkpoints import claim, jobs_of
-from phylodep.training.data import read_training_sets
-from phylodep.training.plan import Plan, places_of
-from phylodep.training.walk import Outcome
+from phylodep.training.plan import places_of
 from phylodep.treebanks.discovery import find_treebanks
 from published import OTHER, SMALL, TINY, TRAINED, ZERO_SHOT
+from trees import other_trees, share_root
 
 ABLATED = {"tiny": TINY, "small": SMALL, "zero-shot": ZERO_SHOT}
 
@@ -39,7 +33,9 @@ class Experiment:
         options = self.options
         out = options.out / "-".join([options.recipe, *filter(None, [variant]), str(seed)])
         if root_from:
-            self._share_root(phylodep.load(root_from), ModelFolder(out), settings["tree"])
+            source = phylodep.load(root_from)
+            parser = {"parser": source.stored.components["parser"]}
+            share_root(source, options.ud, out, settings["tree"], parser)
         settings |= {
             "recipe": options.recipe,
             "seed": seed,
@@ -54,22 +50,8 @@ class Experiment:
                 tests.setdefault(language, treebank.split("test"))
         return model.evaluate(tests)
 
-    def _share_root(self, source, folder, tree):
-        """The root sees all the data under any tree, so the trees start from the same one."""
-        parser = {"parser": source.stored.components["parser"]}
-        plan = Plan(read_training_sets(self.treebanks, STRICT), tree, parser, source.manifest.seed)
-        with claim(folder, plan) as stored:
-            (root,) = jobs_of(plan, stored, [tree.root], parser)
-            root.save(Outcome(source.stored.weights([tree.root], "parser"), [], 0), finished=True)
-
     def ablations(self):
-        languages = sorted(set(self.languages.values()))
-        swap = dict(zip(languages, random.Random(0).sample(languages, len(languages)), strict=True))
-        pruned = family_tree().pruned(languages).parents
-        trees = {
-            "star": Tree({"World": None} | dict.fromkeys(languages, "World")),
-            "shuffled": Tree({swap.get(node, node): parent for node, parent in pruned.items()}),
-        }
+        trees = other_trees(self.languages.values())
         if self.options.learned_tree:
             trees["learned"] = read_tree(self.options.learned_tree)
         wanted = [code for group in ABLATED.values() for code in group]
