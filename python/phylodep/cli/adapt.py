@@ -40,6 +40,8 @@ def summary(model: "phylodep.Model") -> str:
     wordbook = model.stored.wordbook(leaf)
     if wordbook.entries:
         text += f"It has a word list of {len(wordbook.entries):,} forms.\n"
+    if wordbook.profiles:
+        text += "It knows how the raw text uses its forms.\n"
     if words := node.adaptation.self_taught_words:
         text += f"It has taught itself from {words:,} words of raw text.\n"
     if taught := data.model_labelled:

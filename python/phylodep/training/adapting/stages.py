@@ -3,12 +3,14 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
+from phylodep.clues.glosses import glosses_of
 from phylodep.clues.usage import profiles_in
 from phylodep.clues.wordbook import Consultant, Wordbook
 from phylodep.components.tokeniser.splitter import Splitter
 from phylodep.documents.document import Document
 from phylodep.documents.recognition import signature_of_words
 from phylodep.documents.source import Leniency
+from phylodep.documents.symbols import LISTING
 from phylodep.files import StrPath
 from phylodep.training.adapting.folds import CrossValidation
 from phylodep.training.adapting.leaf import leaf_jobs
@@ -85,6 +87,10 @@ class Stages:
     def teach_itself(self, threads: int) -> None:
         known_words = self._origin.own_words + self._data.train.word_count
         if not len(self._text) or "tagger" not in self.jobs or known_words > _MOST_KNOWN_WORDS:
+            return
+        # With nothing from a person to spread, it would only grow surer of its mistakes.
+        has_labels = not (self._text.is_missing(LISTING) & glosses_of(self._text).is_blank()).all()
+        if not known_words and not has_labels:
             return
         text = self._text.sample(_SELF_TAUGHT_WORDS)
         parts = {name: job.part() for name, job in self.jobs.items()}
