@@ -126,7 +126,8 @@ class Linguist:
         phylodep.merge(self.pile, self.done, released, release=True)
         gold = [self.gold[int(comment(one, "sent_id")) - 1] for one in sentences_in([released])]
         assert len(gold) == len(sentences_in(self.done))
-        return map(self.validator_errors, [released, write(self.folder / "gold.conllu", gold)])
+        paths = released, write(self.folder / "gold.conllu", gold)
+        return [self.validator_errors(path) for path in paths]
 
     def validator_errors(self, path):
         command = [Path(sys.executable).with_name("udvalidate"), "--lang", self.lang]
