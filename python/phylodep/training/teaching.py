@@ -37,10 +37,12 @@ def teacher_for(raw: Paths, teacher: Teacher) -> Model | None:
     return load(teacher, large=True)
 
 
-def labelled_by(teacher: Model, raw: Paths, lang: str, jobs: int | None) -> Document:
+def labelled_by(
+    teacher: Model, raw: Paths, lang: str, jobs: int | None, tiers: str = ""
+) -> Document:
     """The sentences of some text files, with the teacher's tags and all but its weakest arcs."""
     threads = min(max(1, jobs or usable_cores()), usable_cores())
-    options = ParseOptions(layout="text", confidence=True, threads=threads)
+    options = ParseOptions(layout="text", confidence=True, threads=threads, tiers=tiers)
     parser, blocks = teacher.stored.components["parser"], []
     for path in files_named(listed(raw), is_plain_text=True).values():
         log.warning("the teacher is annotating %s", path)

@@ -111,7 +111,7 @@ def adapt(
                     progress=progress,
                 )
             known_as = lang if teaching.path == Path(scratch) else under or lang
-            taught = labelled_by(teaching, raw, known_as, jobs)
+            taught = labelled_by(teaching, raw, known_as, jobs, tiers)
         data.set, cross_validate, raw = replace(data.set, taught=taught), False, []
     origin = Origin(
         source, site.leaf, under, data.set, is_other_scheme=is_other_scheme, has_text=bool(raw)
