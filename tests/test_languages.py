@@ -40,6 +40,7 @@ def test_a_poor_parse_is_announced_once_and_only_without_tags(text_model, caplog
     assert not warnings(model, invented_treebank(1), "fo") + warnings(model, "Balah lomir.", "da")
     (warning,) = warnings(model, "Balah lomir.", "fo")
     assert "no annotation of fo" in warning and "phylodep adapt" in warning
+    model = phylodep.load(text_model.path)
     model.manifest.measured |= {"da": Measured(31, "text", "x"), "sv": Measured(60, "text", "x")}
     assert "da scores 31 LAS" in warnings(model, "Balah lomir.", "da")[0]
     assert not warnings(model, "Balah lomir.", "sv")

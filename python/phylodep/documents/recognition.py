@@ -19,6 +19,7 @@ from phylodep.documents.source import Source
 from phylodep.documents.surface import Tokens, visible
 from phylodep.documents.symbols import FEATS, FORM, HEAD, LEMMA, UPOS
 from phylodep.errors import InputError
+from phylodep.writing.plain import composed
 from phylodep.writing.signature import Signature, signature_of
 
 Hashes = NDArray[np.uint64]
@@ -56,8 +57,13 @@ def signature_of_words(document: Document) -> Signature:
 
 def token_stamps(document: Document) -> list[str]:
     """A sentence's stamp changes with its words, and with which of them are written as one."""
-    seams = document.count(document.gaps == _core.Gap.SAME_TOKEN).astype(np.uint64)
-    return [f"{one:08x}" for one in (hashes_of_words(document) + seams).astype(np.uint32).tolist()]
+    is_seam = (document.gaps == _core.Gap.SAME_TOKEN).tobytes()
+    forms = document.column(FORM).by_word()
+    checksums = (
+        zlib.crc32(composed("\t".join(forms[start:end])).encode() + is_seam[start:end])
+        for start, end in itertools.pairwise(document.starts.tolist())
+    )
+    return [f"{one:08x}" for one in checksums]
 
 
 def has_guessed_tokens(document: Document) -> Mask:

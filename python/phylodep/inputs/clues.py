@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Callable
 from functools import lru_cache
 
+from phylodep.arrays import indices
 from phylodep.clues.glosses import glosses_of, traits_of
 from phylodep.clues.listing import SYMBOLS
 from phylodep.clues.usage import MEASURES, measures_of
@@ -17,6 +18,7 @@ from phylodep.inputs.tags import emptied
 from phylodep.store.parameters import UNKNOWN, Parameter, Vocabulary, normal, numbers_of
 
 _CACHED_VALUES = 1 << 14
+_JUST_UNKNOWN = indices([0, 1]), indices([UNKNOWN])
 
 
 class Usage(DenseInput, frozen=True, kw_only=True):
@@ -26,9 +28,12 @@ class Usage(DenseInput, frozen=True, kw_only=True):
     width: Size = MEASURES
 
     def reader(self, vocabulary: Vocabulary) -> Reader:
+        none = measures_of([BLANK])
+
         def read(document: Document, chance: Chance | None) -> Vectors:
             profiles = document.column(USAGE)
-            return Vectors(profiles.indices, measures_of(profiles.values))
+            is_blank = profiles.values == [BLANK]
+            return Vectors(profiles.indices, none if is_blank else measures_of(profiles.values))
 
         return read
 
@@ -84,6 +89,8 @@ def _bag_reader(
 
     def read(document: Document, chance: Chance | None) -> Lists:
         column = column_of(document)
+        if chance is None and column.values == [BLANK]:  # As it is in most runs.
+            return Lists(column.indices, *_JUST_UNKNOWN)
         bags = Lists.of(column.indices, [bag_of(value) for value in column.values])
         return emptied(bags, chance.hides(name, words=hidden)) if chance else bags
 

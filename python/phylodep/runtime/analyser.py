@@ -4,7 +4,7 @@ import itertools
 import logging
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, overload
 
@@ -65,6 +65,7 @@ class Analyser:
         self.router = Router(self.stored)
         self._cache = PredictorCache(cache_megabytes, _core.Precision[self.precision])
         self._consultants = Consultants(self.stored)
+        self._warning_of = cache(partial(warning_of, self.stored))
         self._notes: set[str] = set()
 
     @property
@@ -217,7 +218,7 @@ class Analyser:
     def _announced(self, lang: str, options: ParseOptions) -> Pipeline:
         route, pipeline = self.route(lang), self.pipeline(lang, options)
         self._note_once(route.note)
-        pipeline.on_guessed_tags = partial(self._note_once, warning_of(self.stored, route))
+        pipeline.on_guessed_tags = partial(self._note_once, self._warning_of(route))
         return pipeline
 
     def _note_once(self, note: str) -> None:

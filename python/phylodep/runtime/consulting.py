@@ -19,6 +19,8 @@ class Consultants:
 
     def of(self, node: str, options: ParseOptions) -> Consultant:
         """A lexicon is read again only once it has been saved again."""
+        if not (options.lexicon or options.pos_map):
+            return self._made(node, (), "", ())
         statuses = (Path(path).stat() for path in options.clue_files)
         versions = tuple((one.st_ino, one.st_size, one.st_mtime_ns) for one in statuses)
         lexicons = tuple(os.fspath(path) for path in listed(options.lexicon))

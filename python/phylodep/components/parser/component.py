@@ -98,8 +98,8 @@ class Parser(Component[ParserRecipe]):
 
     def vectors_for(self, document: Document) -> frozenset[str]:
         """So that a parse, in which the tags are guesses, gives the same trees again."""
-        reads_chances = any(one.name == TAG_CHANCES for one in self.inputs)
-        is_needed = reads_chances and document.is_guessed(UPOS).any()
+        has_guesses = UPOS in document.guessed and document.guessed[UPOS].any()
+        is_needed = has_guesses and any(one.name == TAG_CHANCES for one in self.inputs)
         return self.needs_vectors | {TAG_CHANCES} if is_needed else self.needs_vectors
 
     def informed(self, document: Document, other: Part) -> Document:
