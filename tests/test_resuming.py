@@ -116,7 +116,7 @@ def test_a_dead_worker_is_replaced(model, release, tmp_path):
     assert contents(tmp_path) == contents(model.path)
 
 
-@pytest.mark.parametrize("writes", [2, 7, 8, 9])
+@pytest.mark.parametrize("writes", [2, 8, 9, 10])
 def test_a_full_disk_loses_no_finished_node(writes, model, release, tmp_path, monkeypatch):
     room = iter(range(writes))
 
