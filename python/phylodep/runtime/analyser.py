@@ -196,7 +196,9 @@ class Analyser:
             pipeline = self._announced(lang, options)
             documents = pipeline.read(source, options)
         else:
-            can_tag = self.stored.signatures and "tagger" in self.stored.components
+            can_tag = self.stored.signatures and all(
+                self.manifest.nodes[n].has("tagger") for n in self.nodes
+            )
             rest = read_conllu(source, options.arcs, needs_tags=not can_tag)
             first = list(itertools.islice(rest, 1))
             lang = _first_of(
