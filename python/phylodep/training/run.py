@@ -128,7 +128,8 @@ def train(
 
 def _assess(stored: StoredModel, sets: dict[str, TrainingSet], threads: int) -> None:
     """Stores what `report` and `languages` show, as those are made without the treebanks."""
-    model, manifest = Model(stored.folder.path), stored.manifest
+    manifest = stored.manifest
+    model = Model(stored.folder.path, cache_megabytes=0)  # Each leaf is used once.
     for code, data in sets.items():
         leaf = stored.manifest.data[code].leaf
         node = stored.manifest.nodes[leaf]
