@@ -10,6 +10,7 @@ import sys
 import pytest
 
 import phylodep
+from phylodep.files import atomic_write
 from phylodep.store.folder import ModelFolder
 from support import COMMAND, contents, edit_word, invented_treebank, run, wait_until, write
 from test_selection import planted
@@ -237,3 +238,13 @@ def test_output_that_cannot_be_encoded_gets_a_message(tmp_path):
     result = run("suggest", source, "--text", "--lang", "be", env=environment)
     assert (result.returncode, result.stderr.count("\n")) == (1, 1)
     assert "cannot be written in latin-1" in result.stderr
+
+
+def test_a_signal_just_after_the_temporary_file_is_made_leaves_nothing(tmp_path, monkeypatch):
+    def interrupted(descriptor):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(os, "fstat", interrupted)
+        atomic_write(tmp_path / "out").__enter__()
+    assert not contents(tmp_path)

@@ -47,8 +47,10 @@ def atomic_write(path: StrPath) -> Iterator[BinaryIO]:
                 raise InputError(f"another run has begun to write {path}")
         partial.replace(target)
     except BaseException as error:
-        if written and _is_still(partial, written):
-            partial.unlink()
+        # A signal can come between the making of the file and the note of which file it is.
+        if written is None or _is_still(partial, written):
+            with suppress(OSError):
+                partial.unlink()
         if isinstance(error, OSError) and error.filename in (None, str(partial)):
             error.filename = os.fspath(path)
         raise
