@@ -95,7 +95,7 @@ def test_takes_files_text_and_token_lists_and_shows_in_a_notebook(model, tmp_pat
 
 def test_training_stores_what_the_report_shows(model, release, tmp_path):
     assessment = model.manifest.nodes["da"].assessment
-    assert list(assessment.las) == ["World", "North Germanic", "da"]
+    assert list(assessment.las) == ["World", "Mainland Scandinavian", "da"]
     dev = model.evaluate(release, split="dev")["da_toy"].scores
     assert (assessment.words, assessment.las["da"]) == (dev.words, round(dev.las, 2))
     for options, basis in [([], "dev set"), (["--data", release], "test set")]:

@@ -15,7 +15,7 @@ from support import arcs, contents, invented_treebank, run, small_recipe, write
 
 def test_has_one_parser_for_each_node_of_the_pruned_tree(model):
     parents = {name: node.parent for name, node in model.manifest.nodes.items()}
-    north = "North Germanic"
+    north = "Mainland Scandinavian"
     assert parents == {"World": None, north: "World", "da": north, "sv": north, "tr": "World"}
     assert model.nodes == list(parents)
     assert "cs" in model.manifest.tree
@@ -25,7 +25,7 @@ def test_learns_each_language_and_its_unseen_relative(model, release):
     results = model.evaluate(release)
     assert {code: result.route.node for code, result in results.items()} == {
         "da_toy": "da",
-        "fo_toy": "North Germanic",
+        "fo_toy": "Mainland Scandinavian",
         "sv_toy": "sv",
         "tr_toy": "tr",
     }
@@ -54,7 +54,7 @@ def test_a_child_starts_from_its_parents_weights(release, tmp_path):
 
 def test_only_trains_the_same_nodes_as_a_whole_run_and_can_be_extended(model, release, tmp_path):
     part = phylodep.train(release, tmp_path, only=["Faroese"], recipe=small_recipe())
-    assert part.nodes == ["World", "North Germanic"]
+    assert part.nodes == ["World", "Mainland Scandinavian"]
     assert "da has no finished parser" in part.route("da").note
     reports = []
     phylodep.train(release, tmp_path, recipe=small_recipe(), jobs=1, progress=reports.append)
