@@ -204,3 +204,9 @@ def test_a_folder_that_is_not_a_model_is_left_alone(name, release, tmp_path):
     result = run("train", release, "--out", tmp_path)
     assert (result.returncode, "not a" in result.stderr) == (1, True)
     assert [path.name for path in tmp_path.iterdir()] == [name]
+
+
+def test_a_run_resumes_with_the_tree_that_it_began_with(release, tmp_path):
+    tree = "((da,sv,fo)Nordic,tr)World;"
+    phylodep.train(release, tmp_path, only="tr", tree=tree, recipe=small_recipe())
+    assert "Nordic" in phylodep.train(release, tmp_path, recipe=small_recipe()).nodes

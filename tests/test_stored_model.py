@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import phylodep
+from phylodep.components.recipe import Packing
 from phylodep.runtime.stored import StoredModel
 from phylodep.store.compression import packed, steps_for
 from phylodep.store.folder import ModelFolder
@@ -18,6 +19,7 @@ from support import (
     invented_treebank,
     run,
     running_text,
+    small_recipe,
     without_marks,
     write,
     written_treebank,
@@ -221,9 +223,19 @@ def test_an_unseen_language_gets_the_mean_weights_of_its_ancestors(average_path,
     middle = folder.read_arrays(manifest.nodes["World"].parts["parser"].weights, "")
     expected = phylodep.load(model_copy).parse(TEXT, "World")
     noise = {name: random.standard_normal(a.shape, np.float32) for name, a in middle.items()}
-    for node, sign in (("World", 1), ("North Germanic", -1)):
+    for node, sign in (("World", 1), ("Mainland Scandinavian", -1)):
         moved = {name: middle[name] + sign * noise[name] for name in middle}
         manifest.nodes[node].parts["parser"].weights = folder.write_arrays(moved)
         manifest.nodes[node].parts["parser"].rows = manifest.nodes["World"].parts["parser"].rows
     write(folder.manifest_path, encode(manifest))
     assert (phylodep.load(model_copy).parse(TEXT, "fo") == expected) == average_path
+
+
+def test_a_recipe_can_pack_each_node_before_its_children_train(release, tmp_path):
+    recipe = small_recipe(packing=Packing(family=2, leaf=1), refining_epsilon=0.01)
+    model = phylodep.train(release, tmp_path / "model", recipe=recipe)
+    nodes = model.manifest.nodes
+    assert nodes["da"].parts["parser"].bases == nodes[nodes["da"].parent].parts["parser"].summands
+    assert all(result.scores.las > 90 for result in model.evaluate(release).values())
+    phylodep.pack(model.path, tmp_path / "again")
+    assert phylodep.load(tmp_path / "again").manifest == model.manifest

@@ -73,7 +73,8 @@ class Colourer(Component):
 
             return backward
 
-        return descend(part.weights, network, lesson.steps(self.recipe.batch), lesson.seed)
+        steps = lesson.steps(self.recipe.batch)
+        return descend(part.weights, network, steps, lesson.seed, lesson.epsilon)
 
     def score(self, part, gold):
         found = part.predictor()(gold, Request()).column("Colour").by_word()

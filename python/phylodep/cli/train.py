@@ -26,6 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--parser-only", action="store_true", help="train no other component")
     add("--shards", type=int, metavar="N", help="train the root's parser on so many workers")
     add("--train-on-test", default="", metavar="CODES", help="test-only treebanks to train on")
+    add("--apart", default="", metavar="CODES", help="treebanks for their own leaves alone")
     add("--keep-textless", action="store_true", help="use treebanks whose forms are all '_'")
     add("--partial", action="store_true", help="use the arcs of partly annotated sentences")
     add_teaching(parser, "text files named for their languages, as wo.txt, or a folder of them")

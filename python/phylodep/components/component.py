@@ -152,6 +152,10 @@ class Component(ABC, Generic[RecipeType]):
         own = document.without_guesses(self.fills)
         return own.where(own.count(~own.is_missing(self.fills[0])) > 0)
 
+    def agreeing(self, examples: Mapping[str, Document]) -> list[str]:
+        """Those of one language's treebanks that it can learn from together."""
+        return list(examples)
+
     def count(self, examples: Document) -> Any:
         """The table of one treebank."""
         return self.table_type()

@@ -11,6 +11,7 @@ from phylodep.inputs.input import Chance
 
 # Batches are cut from pools of this many, sorted by length, which keeps the LSTM's steps wide.
 _POOL_BATCHES = 8
+ADAM_EPSILON = 1e-8
 
 
 class Lesson(NamedTuple):
@@ -18,6 +19,7 @@ class Lesson(NamedTuple):
     train: Document
     dev: Document | None
     rates: tuple[float, float]  # At its start and its end.
+    epsilon: float = ADAM_EPSILON
 
     def chance(self) -> Chance:
         """For the inputs' noise."""

@@ -4,10 +4,12 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
+from phylodep.components.lesson import ADAM_EPSILON
 from phylodep.inputs.input import Share, Size
 
 Count = Annotated[int, Meta(ge=1, le=1_000_000)]
 Amount = Annotated[float, Meta(ge=0, le=1e30)]
+Factor = Annotated[float, Meta(gt=0, le=1000)]
 
 
 class PlainData(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -20,8 +22,21 @@ class Budget(PlainData, frozen=True, kw_only=True):
     power: Share
     family: Amount  # The factor of an inner node.
     leaf: Amount
+    # That of each of a language's several treebanks, once the language has trained on all of them
+    # as a leaf does. With none, the language is a family to them.
+    treebank: Amount | None = None
     from_scratch: Amount  # Added to the factor of a node with no parent.
     min_stages: Count
+
+
+class Packing(PlainData, frozen=True, kw_only=True):
+    """Each node is packed when it finishes, so that what trains after it makes up for the rounding.
+
+    The fields multiply the coarseness with which `pack` would round such a node.
+    """
+
+    family: Factor
+    leaf: Factor
 
 
 class Rehearsal(PlainData, frozen=True, kw_only=True):
@@ -53,6 +68,9 @@ class Walk(PlainData, frozen=True, kw_only=True):
     validate_on_train: bool = False  # Where there is no dev set. If not, every stage is kept there.
     average_path: bool = True  # Give an unseen language the mean weights of all its ancestors.
     rehearsal: Rehearsal | None = None
+    packing: Packing | None = None
+    # Adam's, below the root. If it is large, weights that hardly matter stay put, and pack small.
+    refining_epsilon: Factor = ADAM_EPSILON
 
 
 class Encoding(PlainData, frozen=True, kw_only=True):

@@ -15,7 +15,7 @@ from phylodep.inputs.evidence import Lists, Vectors
 from phylodep.inputs.input import BagInput, Chance, DenseInput, Reader, Share, Size
 from phylodep.inputs.spelling import Bits
 from phylodep.inputs.tags import emptied
-from phylodep.store.parameters import UNKNOWN, Parameter, Vocabulary, normal, numbers_of
+from phylodep.store.parameters import FINEST, UNKNOWN, Parameter, Vocabulary, normal, numbers_of
 
 _CACHED_VALUES = 1 << 14
 _JUST_UNKNOWN = indices([0, 1]), indices([UNKNOWN])
@@ -45,7 +45,7 @@ class Listing(BagInput, frozen=True, kw_only=True):
     hidden: Share = 0
 
     def table(self, vocabulary: Vocabulary) -> Parameter:
-        return Parameter((len(SYMBOLS), self.width), normal(0.5), is_sensitive=True)
+        return Parameter((len(SYMBOLS), self.width), normal(0.5), fineness=FINEST)
 
     def reader(self, vocabulary: Vocabulary) -> Reader:
         numbers = numbers_of(SYMBOLS)

@@ -9,7 +9,7 @@ from phylodep.documents.document import Document
 from phylodep.inputs.evidence import Words
 from phylodep.inputs.input import Chance, Input
 from phylodep.inputs.lstm import bilstm_parameters, bilstm_weights
-from phylodep.store.parameters import Parameter, Parameters, Vocabulary, by_fan_in
+from phylodep.store.parameters import FINE, Parameter, Parameters, Vocabulary, by_fan_in
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class EncoderPlan:
                 result |= bilstm_parameters(name, width, self.width, coupled=self.coupled)
                 width = 2 * self.width
         for name, outputs in zip(self.projections, self.outputs.values(), strict=True):
-            result[name] = Parameter((width, outputs), by_fan_in, is_sensitive=True)
+            result[name] = Parameter((width, outputs), by_fan_in, fineness=FINE)
         return result
 
     def reader(self, vocabulary: Vocabulary) -> Callable[[Document, Chance | None], Words]:

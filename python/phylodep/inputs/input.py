@@ -11,7 +11,7 @@ from phylodep.arrays import Mask, Weights, indices
 from phylodep.documents.document import Document
 from phylodep.inputs.evidence import Evidence, Vectors
 from phylodep.inputs.lstm import bilstm_parameters, bilstm_weights
-from phylodep.store.parameters import Parameter, Parameters, Vocabulary, normal
+from phylodep.store.parameters import FINE, Parameter, Parameters, Vocabulary, normal
 
 Size = Annotated[int, Meta(ge=1, le=4096)]
 Share = Annotated[float, Meta(ge=0, lt=1)]
@@ -126,7 +126,8 @@ class SequenceInput(IndexInput, frozen=True, kw_only=True):
 
     def parameters(self, vocabulary: Vocabulary) -> Parameters:
         lstm = bilstm_parameters(self.lstm_name, self.width, self.lstm_width, coupled=self.coupled)
-        return {self.table_name: self.table(vocabulary), **lstm}
+        own = {self.table_name: self.table(vocabulary), **lstm}
+        return {name: one._replace(fineness=max(FINE, one.fineness)) for name, one in own.items()}
 
     def layer(self, weights: Weights, precision: _core.Precision) -> _core.InputLayer:
         lstm = bilstm_weights(self.lstm_name, weights)

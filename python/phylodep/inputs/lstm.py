@@ -3,7 +3,7 @@
 import numpy as np
 
 from phylodep.arrays import Floats, Weights
-from phylodep.store.parameters import Parameter, Parameters, by_fan_in
+from phylodep.store.parameters import FINEST, Parameter, Parameters, by_fan_in
 
 DIRECTIONS = ("forward", "backward")
 LSTM_ARRAYS = ("input", "recurrent", "bias")
@@ -21,7 +21,7 @@ def bilstm_parameters(name: str, inputs: int, width: int, *, coupled: bool = Fal
     one_way = [
         Parameter((inputs, columns), by_fan_in),
         Parameter((width, columns), by_fan_in),
-        Parameter((columns,), lambda random, shape: np.repeat(biases, width), is_sensitive=True),
+        Parameter((columns,), lambda random, shape: np.repeat(biases, width), fineness=FINEST),
     ]
     return {
         f"{name}.{direction}.{array}": parameter

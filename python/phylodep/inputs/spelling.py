@@ -17,7 +17,7 @@ from phylodep.hashing import SpanHasher, rows_of
 from phylodep.inputs.evidence import Lists, Rows
 from phylodep.inputs.input import BagInput, Chance, IndexInput, Reader, SequenceInput, Share
 from phylodep.inputs.tags import emptied
-from phylodep.store.parameters import UNKNOWN, Parameter, Vocabulary, normal
+from phylodep.store.parameters import FINEST, UNKNOWN, Parameter, Vocabulary, normal
 from phylodep.writing.characters import codes_of, kinds_of, lower_case
 
 Bits = Annotated[int, Meta(ge=1, le=24)]
@@ -106,7 +106,7 @@ class Shapes(IndexInput, frozen=True, kw_only=True):
     shows_capitals: bool = False
 
     def table(self, vocabulary: Vocabulary) -> Parameter:
-        return Parameter((1 + CharacterKind.COUNT**2, self.width), normal(0.5), is_sensitive=True)
+        return Parameter((1 + CharacterKind.COUNT**2, self.width), normal(0.5), fineness=FINEST)
 
     def reader(self, vocabulary: Vocabulary) -> Reader:
         def read(document: Document, chance: Chance | None) -> Rows:

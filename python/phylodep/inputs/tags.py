@@ -11,7 +11,7 @@ from phylodep.documents.document import Document
 from phylodep.documents.symbols import FEATS, TAG_CHANCES, UD_TAGS, UPOS, features_of
 from phylodep.inputs.evidence import Lists, Rows, Vectors
 from phylodep.inputs.input import BagInput, Chance, DenseInput, IndexInput, Reader, Share, Size
-from phylodep.store.parameters import UNKNOWN, Parameter, Vocabulary, numbers_of
+from phylodep.store.parameters import FINEST, UNKNOWN, Parameter, Vocabulary, numbers_of
 
 # A tag, and the one that some treebanks or taggers give to the same words.
 _MERGERS = [
@@ -48,7 +48,7 @@ class Tags(IndexInput, frozen=True, kw_only=True):
         return tags_and_features_in(documents)
 
     def table(self, vocabulary: Vocabulary) -> Parameter:
-        return super().table(vocabulary)._replace(is_sensitive=True)
+        return super().table(vocabulary)._replace(fineness=FINEST)
 
     def reader(self, vocabulary: Vocabulary) -> Reader:
         numbers = numbers_of(vocabulary["tags"])

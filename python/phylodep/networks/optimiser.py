@@ -21,6 +21,7 @@ def descend(
     network: Callable[[GraphWeights], Backward],
     steps: Iterable[tuple[Indices, float]],
     seed: int,
+    epsilon: float,
     optimiser: str = "adam",
 ) -> Weights | None:
     """Returns the new weights, or None if they diverged.
@@ -30,13 +31,15 @@ def descend(
         network: Takes the weights that it needs into the graph.
         steps: The sentences and the learning rate of each.
         seed: For dropout.
+        epsilon: What Adam adds to the size of a gradient, before it divides by that.
         optimiser: "adam" or "adadelta".
     """
     dy.reset_random_seed(seed % (2**31 - 1) + 1)  # DyNet takes 0 for no seed.
     in_graph = GraphWeights(weights)
     backward = network(in_graph)
     if optimiser == "adam":
-        trainer, warm_up = dy.AdamTrainer(in_graph.collection, beta_2=0.99), _WARM_UP_STEPS
+        trainer = dy.AdamTrainer(in_graph.collection, beta_2=0.99, eps=epsilon)
+        warm_up = _WARM_UP_STEPS
     else:
         trainer, warm_up = dy.AdadeltaTrainer(in_graph.collection), 1
     for step, (sentences, rate) in enumerate(steps, start=1):

@@ -15,8 +15,7 @@ Arrays = dict[str, NDArray[Any]]
 
 PACKED = {"steps": np.float32, "changed": np.uint8, "codes": np.uint8}
 
-# Steps are finer for the root, which every language needs, and for weights that feed the scores.
-_FINER_ROOT, _FINER_SENSITIVE = 3, 6
+_FINER_ROOT = 3  # Every language needs its weights.
 # Rounding leans towards zero, which costs least to store.
 _ROUND_UP_FROM = 0.65
 _LARGEST_CODE = 127
@@ -29,8 +28,7 @@ def steps_for(
 
     def step(name: str) -> float:
         usual = max(0.1, math.sqrt(np.mean(np.square(root[name]))))
-        finer = _FINER_SENSITIVE if parameters[name].is_sensitive else 1
-        return coarseness * usual / finer / (_FINER_ROOT if is_root else 1)
+        return coarseness * usual / parameters[name].fineness / (_FINER_ROOT if is_root else 1)
 
     return {name: step(name) for name in root}
 

@@ -122,6 +122,7 @@ class TreebankRecord(Record):
     digest: str  # Of its words, tags and trees.
     other_digests: dict[str, str] = {}  # Of each other column that was trained on.
     adapted: bool = False  # If so, it trained its leaf alone.
+    apart: bool = False  # Likewise, as it does not agree with the others of its language.
     model_labelled: ModelLabelled | None = None
 
     @property
@@ -175,7 +176,8 @@ class Manifest(Record):
         tree = Tree(self.tree)
         below: dict[str, list[str]] = {node: [] for node in tree}
         for code, record in sorted(self.data.items(), key=lambda pair: (pair[1].words, pair[0])):
-            for node in [record.leaf] if record.adapted else tree.lineage(record.leaf):
+            is_alone = record.adapted or record.apart
+            for node in [record.leaf] if is_alone else tree.lineage(record.leaf):
                 below[node].append(code)
         return below
 

@@ -16,6 +16,9 @@ Initialiser = Callable[["np.random.Generator", Shape], NDArray[np.float64]]
 Vocabulary = dict[str, list[str]]
 UNKNOWN = 0  # The number of the empty string, which stands for every symbol that a list lacks.
 
+# For arrays that much depends on, and for those that also are small enough to cost nothing.
+FINE, FINEST = 3, 6
+
 
 def zeros(random: "np.random.Generator", shape: Shape) -> NDArray[np.float64]:
     return np.zeros(shape)
@@ -35,7 +38,7 @@ class Parameter(NamedTuple):
 
     Attributes:
         start: Draws the values that training from scratch begins with.
-        is_sensitive: It feeds the scores directly, so `pack` rounds it more finely.
+        fineness: How many times more finely than usual `pack` rounds it.
         symbols: What the entries along `axis` stand for, if `adapt` may add to them.
         starts_as_unknown: An added symbol begins as the unknown one, and not as zeros.
         is_inherited: A node changes few of its rows, so it stores only those.
@@ -43,7 +46,7 @@ class Parameter(NamedTuple):
 
     shape: Shape
     start: Initialiser = zeros
-    is_sensitive: bool = False
+    fineness: float = 1
     symbols: Sequence[str] = ()
     axis: int = 0
     starts_as_unknown: bool = False

@@ -9,7 +9,7 @@ import numpy as np
 
 from phylodep.arrays import Weights, indices
 from phylodep.errors import ModelError
-from phylodep.store.compression import PACKED, Arrays, unpacked
+from phylodep.store.compression import PACKED, Arrays, packed, unpacked
 from phylodep.store.folder import ModelFolder
 from phylodep.store.manifest import Training
 from phylodep.store.parameters import Parameters
@@ -26,6 +26,22 @@ def write_weights(
         changed = indices(np.flatnonzero((weights[name] != before[name]).any(axis=1)))
         changes |= {name: weights[name][changed], f"{name}.rows": changed}
     return Training(weights=own, rows=[*inherited, folder.write_arrays(changes)] if tables else [])
+
+
+def write_packed(
+    folder: ModelFolder,
+    weights: Weights,
+    steps: dict[str, float],
+    base: Weights,
+    bases: Sequence[str],
+) -> Training:
+    """As the rounded difference from `base`, which is the sum of those files, and may be empty."""
+    arrays = packed({name: array - base.get(name, 0) for name, array in weights.items()}, steps)
+    return Training(weights=folder.write_arrays(arrays), bases=list(bases))
+
+
+def is_packed(folder: ModelFolder, training: Training) -> bool:
+    return folder.read_arrays(training.weights, "some weights").keys() == PACKED.keys()
 
 
 def read_mean(

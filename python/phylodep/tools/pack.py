@@ -6,9 +6,10 @@ from phylodep.arrays import Weights
 from phylodep.errors import ModelError
 from phylodep.files import StrPath
 from phylodep.runtime.stored import StoredModel
-from phylodep.store.compression import packed, steps_for, unpacked
+from phylodep.store.compression import steps_for
 from phylodep.store.folder import ModelFolder
 from phylodep.store.manifest import Training
+from phylodep.store.weights import is_packed, read_mean, write_packed
 
 
 def pack(model: StrPath, out: StrPath) -> None:
@@ -27,12 +28,13 @@ def pack(model: StrPath, out: StrPath) -> None:
         """The error of rounding a node is part of its children's change, so none adds up."""
         weights, kind = source.weights([name], component), source.components[component]
         parameters = kind.parameters(small.vocabulary_of(name))
-        steps = steps_for(root or weights, parameters, kind.coarseness, is_root=not bases)
-        arrays = packed({key: weights[key] - base.get(key, 0) for key in weights}, steps)
-        training = small.nodes[name].parts[component]
-        training.weights, training.bases, training.rows = target.write_arrays(arrays), bases, []
-        change = unpacked(arrays, {key: array.shape for key, array in weights.items()})
-        stored = {key: change[key] + base.get(key, 0) for key in weights}
+        training, stored = small.nodes[name].parts[component], weights
+        if not is_packed(source.folder, training):  # To round it again would only lose more.
+            steps = steps_for(root or weights, parameters, kind.coarseness, is_root=not bases)
+            training.weights = write_packed(target, weights, steps, base, bases).weights
+            training.bases, training.rows = bases, []
+            target.copy_files(source.folder, bases)
+            stored = read_mean(target, [training], parameters, f"the {component} of {name}")
         for child, node in small.nodes.items():
             if node.parent == name and node.has(component) and not node.adaptation:
                 pack_down(child, component, root or weights, stored, training.summands)

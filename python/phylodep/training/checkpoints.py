@@ -8,13 +8,16 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
+from phylodep.arrays import Weights
 from phylodep.components.component import Component, Part
 from phylodep.components.registry import component_types, components_from
 from phylodep.errors import ModelError
+from phylodep.phylogeny.tree import Tree
 from phylodep.runtime.stored import StoredModel
+from phylodep.store.compression import steps_for
 from phylodep.store.folder import ModelFolder
 from phylodep.store.manifest import Training, TreebankRecord
-from phylodep.store.weights import write_weights
+from phylodep.store.weights import write_packed, write_weights
 from phylodep.training.jobs import Job
 from phylodep.training.plan import Plan
 from phylodep.training.walk import Outcome
@@ -59,9 +62,7 @@ class NodeJob(Job):
 
     def save(self, outcome: Outcome, *, finished: bool) -> None:
         folder, manifest = self._stored.folder, self._stored.manifest
-        inherited = self._parent.state.rows if self._parent else []
-        parameters = self.component.parameters(manifest.vocabulary)
-        training = write_weights(folder, outcome.weights, parameters, inherited)
+        training = self._write(outcome.weights, finished=finished)
         training.history, training.finished = outcome.history, finished
         training.table = folder.write_table(self._plan.table(self.node, self._name))
         manifest.nodes[self.node].parts[self._name] = training
@@ -70,6 +71,22 @@ class NodeJob(Job):
                 "%s diverged in every stage, and its %s is as it began", self.node, self._name
             )
         folder.commit(manifest)
+
+    def _write(self, weights: Weights, *, finished: bool) -> Training:
+        stored, parent = self._stored, self._parent
+        parameters = self.component.parameters(stored.manifest.vocabulary)
+        if not (finished and (packing := self.component.recipe.packing)):
+            inherited = parent.state.rows if parent else []
+            return write_weights(stored.folder, weights, parameters, inherited)
+        coarseness = self.component.coarseness
+        if parent is None:
+            steps = steps_for(weights, parameters, coarseness, is_root=True)
+            return write_packed(stored.folder, weights, steps, {}, [])
+        coarseness *= packing.leaf if self.curriculum.is_leaf else packing.family
+        root = stored.weights(stored.manifest.path_to(self.node)[:1], self._name)
+        steps = steps_for(root, parameters, coarseness, is_root=False)
+        base = stored.weights([parent.node], self._name)
+        return write_packed(stored.folder, weights, steps, base, parent.state.summands)
 
 
 def jobs_of(plan: Plan, stored: StoredModel, nodes: list[str], names: Collection[str]) -> list[Job]:
@@ -82,6 +99,11 @@ def jobs_of(plan: Plan, stored: StoredModel, nodes: list[str], names: Collection
             supports = [job for job in earlier if component.learns_from(job.component)]
             jobs[node, name] = NodeJob(plan, stored, node, name, parent, supports)
     return list(jobs.values())
+
+
+def tree_as_begun(folder: ModelFolder, built_in: Tree) -> Tree:
+    """The built-in tree may have grown since the model in the folder was begun."""
+    return Tree(folder.read_manifest().tree) if folder.manifest_path.exists() else built_in
 
 
 def as_begun(

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from phylodep.caching import cached
-from phylodep.components.lesson import Lesson
+from phylodep.components.lesson import ADAM_EPSILON, Lesson
 from phylodep.components.recipe import Walk
 from phylodep.documents.document import Document
 from phylodep.phylogeny.sampler import TreeSampler
@@ -39,25 +39,28 @@ class Curriculum:
     def sentences(self) -> int:
         return sum(map(len, self.train.values()))
 
+    @property
+    def is_leaf(self) -> bool:
+        return self.node in self.train
+
     @cached
     def schedule(self) -> Schedule:
-        is_leaf = self.node in self.train
-        return Schedule.of(self.recipe, self.sentences, is_root=self.is_root, is_leaf=is_leaf)
+        return Schedule.of(self.recipe, self.sentences, is_root=self.is_root, is_leaf=self.is_leaf)
 
     def lessons(self, stages: range) -> list[Lesson]:
         fixed_dev = self._dev_sample(0) if self.recipe.fixed_dev else None
+        epsilon = ADAM_EPSILON if self.is_root else self.recipe.refining_epsilon
         lessons = []
         for stage in stages:
             seed = derive_seed(self.seed, self.node, stage)
             sample = self._sample(self.train, self.schedule.stage_sentences, seed, repeats=True)
             assert sample is not None
             if (shares := self.recipe.rehearsal) and self.rehearser:
-                is_leaf = self.node in self.train
-                sample = self.rehearser(sample, shares, seed, is_leaf=is_leaf)
+                sample = self.rehearser(sample, shares, seed, is_leaf=self.is_leaf)
             elif shares:
                 sample = with_some_glosses(sample, shares, seed)
             dev = fixed_dev if self.recipe.fixed_dev else self._dev_sample(stage)
-            lessons.append(Lesson(seed, sample, dev, self.schedule.rates(stage)))
+            lessons.append(Lesson(seed, sample, dev, self.schedule.rates(stage), epsilon))
         return lessons
 
     def _dev_sample(self, stage: int) -> Document | None:

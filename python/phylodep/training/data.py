@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -38,6 +38,7 @@ class TrainingSet:
     is_test_data: bool = False
     other_columns: Collection[str] = ()  # That are trained on, besides words, tags and trees.
     taught: Document = field(default_factory=lambda: Document.join([]))
+    is_apart: bool = False  # Only its own leaf learns from it.
 
     @cached
     def material(self) -> Document:
@@ -60,6 +61,7 @@ class TrainingSet:
             words=self.train.word_count,
             dev_sentences=len(self.dev),
             trained_on_test=self.is_test_data,
+            apart=self.is_apart,
             digest="-".join(side.digest()[:32] for side in sides),
             other_digests={
                 name: "-".join(side.digest([name])[:16] for side in sides)
@@ -140,6 +142,12 @@ def read_training_sets(
     if not sets:
         raise InputError("there is nothing to train on (--train-on-test uses a test-only treebank)")
     return sets
+
+
+def set_apart(sets: dict[str, TrainingSet], codes: Collection[str]) -> dict[str, TrainingSet]:
+    if unknown := sorted(set(codes) - sets.keys()):
+        raise InputError(f"--apart: no treebank to train on has the code {unknown[0]!r}")
+    return {code: replace(one, is_apart=code in codes) for code, one in sets.items()}
 
 
 def _report(problems: list[Problem], leniency: Leniency) -> None:

@@ -5,8 +5,10 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from phylodep.components.component import Component
+from phylodep.documents.document import Document
 from phylodep.documents.symbols import GLOSSES
 from phylodep.errors import InputError
 from phylodep.phylogeny.languages import NodeFinder, is_language
@@ -110,17 +112,24 @@ class Plan:
         return [node for node in nodes if node in wanted]
 
     def curriculum(self, node: str, name: str, *, is_supported: bool = False) -> Curriculum:
-        component, codes = self.components[name], self._below[node]
-        train = {self._leaves[code]: self._examples[name][code] for code in codes}
+        component, tree = self.components[name], self._pruned
+        recipe, examples = component.recipe, self._examples[name]
+        train = {self._leaves[code]: examples[code] for code in self._below[node]}
         dev = {
             self._leaves[code]: component.examples(self.sets[code].dev).without(GLOSSES)
-            for code in codes
+            for code in self._below[node]
         }
+        if (budget := recipe.budget) and budget.treebank is not None:
+            if is_language(node) and tree.children[node]:
+                pooled = component.agreeing(train)
+                train = {node: Document.join([train[leaf] for leaf in pooled])}
+                dev = {node: Document.join([dev[leaf] for leaf in pooled])}
+                tree = Tree({node: None})
+            elif self._refines_language(node):
+                recipe = replace(recipe, budget=replace(budget, leaf=budget.treebank))
         is_root = self.manifest.nodes[node].parent is None
         rehearser = Rehearser(self._gloss_bank, has_tagger=is_supported)
-        return Curriculum(
-            component.recipe, self._pruned, node, train, dev, self._seed, is_root, rehearser
-        )
+        return Curriculum(recipe, tree, node, train, dev, self._seed, is_root, rehearser)
 
     def table(self, node: str, name: str) -> Any:
         """What a component counts in the treebanks below a node. Each is counted once."""
@@ -131,6 +140,13 @@ class Plan:
         tables = [self._counted[code, name] for code in self._below[node]]
         is_leaf = not self._pruned.children[node]
         return component.merge(tables, is_language=is_leaf or is_language(node))
+
+    def _refines_language(self, node: str) -> bool:
+        """Whether its parent is a language, which has already learned from its treebank."""
+        parent = self.manifest.nodes[node].parent
+        if parent is None or not is_language(parent):
+            return False
+        return set(self._below[node]) <= set(self._below[parent])
 
     def _is_english(self, code: str) -> bool:
         return "en" in self._tree.lineage(self._leaves[code])

@@ -20,8 +20,8 @@ from phylodep.store.folder import ModelFolder
 from phylodep.store.manifest import Measured
 from phylodep.tools.assessment import assess_path
 from phylodep.tools.evaluation import score_from
-from phylodep.training.checkpoints import as_begun, claim, jobs_of
-from phylodep.training.data import TrainingSet, columns_of, read_training_sets
+from phylodep.training.checkpoints import as_begun, claim, jobs_of, tree_as_begun
+from phylodep.training.data import TrainingSet, columns_of, read_training_sets, set_apart
 from phylodep.training.large import chosen_recipe
 from phylodep.training.plan import Plan, places_of
 from phylodep.training.recipes import Recipe
@@ -58,6 +58,7 @@ def train(
     partial: bool = False,
     accept: bool = False,
     train_on_test: Names = (),
+    apart: Names = (),
     keep_textless: bool = False,
     progress: Callable[[Progress], None] | None = None,
 ) -> Model:
@@ -67,7 +68,7 @@ def train(
         data: A UD release, treebank folders or CoNLL-U files, or a mapping from language to files.
         out: The model's folder.
         only: Train just the nodes on the paths to these languages, each on all the data below it.
-        tree: A Newick file or string, in place of the built-in tree.
+        tree: A Newick file or string, in place of the built-in tree or the one that `out` has.
         recipe: "default", "large", "paper" or a `Recipe`.
         encoder: Train a large model, on the BERT or XLM-R in this folder or with this name on
             Hugging Face. True is XLM-R base.
@@ -85,12 +86,16 @@ def train(
         partial: Train on the arcs that partly annotated sentences have, and do not call them bad.
         accept: Train also on what a model guessed and nobody has checked.
         train_on_test: Test-only treebanks to train on. The model records it.
+        apart: Treebanks that only their own leaves learn from, such as one that splits words
+            otherwise than the rest of its language.
         keep_textless: Train also on treebanks that were shipped without their text.
         progress: Called after each task.
     """
     folder = ModelFolder(out)
     folder.check_as_output()
     families, treebanks = read_tree(tree), find_treebanks(data)
+    if tree is None:
+        families = tree_as_begun(folder, families)
     seed = checked_seed(seed)
     places_of(families, (treebank.code for treebank in treebanks))
     chosen = chosen_recipe(recipe, encoder, encoder_layer, folder)
@@ -104,6 +109,7 @@ def train(
         keep_textless=keep_textless,
         partial=partial,
     )
+    sets = set_apart(sets, expand_names(apart))
     if listed(raw) and teacher is False:
         raise InputError("--raw needs --teacher here. With none, give the text to adapt")
     if teaching := teacher_for(raw, teacher):

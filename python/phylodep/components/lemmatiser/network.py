@@ -49,17 +49,20 @@ def train(
                 [dy.lookup_batch(rows, one) for one in choices.rows[used].T.tolist()]
             )
             owners = np.repeat(np.arange(len(sizes)) // GROUPS, sizes)
-            scores = dy.dot_product(
-                dy.pick_batch_elems(vectors, owners.tolist()),
-                dy.pick_batch_elems(of_choices, numbers.tolist()),
+            # DyNet's batched dot product would take half the time of a step.
+            word_rows, choice_rows = from_graph(vectors), from_graph(of_choices)
+            scores = word_rows @ choice_rows.T
+            gradient = np.zeros_like(scores)
+            gradient[owners, numbers] = softmax_gradient(
+                scores[owners, numbers], starts, is_right[items]
             )
-            gradient = softmax_gradient(from_graph(scores).ravel(), starts, is_right[items])
-            with_gradient(scores, gradient).backward()
+            for_words = with_gradient(vectors, gradient @ choice_rows)
+            (for_words + with_gradient(of_choices, gradient.T @ word_rows)).backward()
             return float(np.abs(gradient).sum())
 
         return backward
 
-    return descend(part.weights, network, lesson.steps(recipe.batch), lesson.seed)
+    return descend(part.weights, network, lesson.steps(recipe.batch), lesson.seed, lesson.epsilon)
 
 
 def softmax_gradient(scores: Floats, starts: Indices, is_right: Mask) -> Floats:

@@ -28,5 +28,5 @@ DEFAULT_LEMMATISER = LemmatiserRecipe(
     rate=0.005,
     refining_rate=0.005,
     batch=32,
-    budget=Budget(power=0.6, family=0.5, leaf=5, from_scratch=2, min_stages=1),
+    budget=Budget(power=0.6, family=0.5, leaf=5, treebank=2, from_scratch=2, min_stages=1),
 )

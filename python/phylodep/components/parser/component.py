@@ -34,7 +34,7 @@ from phylodep.documents.symbols import (
 from phylodep.inputs.encoder import EncoderPlan
 from phylodep.inputs.spelling import Spelling
 from phylodep.inputs.tags import Features, Tags
-from phylodep.store.parameters import Parameter, Parameters, Vocabulary, by_fan_in
+from phylodep.store.parameters import FINEST, Parameter, Parameters, Vocabulary, by_fan_in
 
 # A new label begins behind the old ones, by less the more often it is used.
 _USES_OF_A_REAL_LABEL = 20
@@ -136,8 +136,8 @@ class Parser(Component[ParserRecipe]):
         own = dict(zip(SCORER_ARRAYS, scorer, strict=False))
         # Each row ends with its bias.
         own["subtypes"] = Parameter((len(relations.names), width + 1), symbols=relations.names)
-        sensitive = {name: one._replace(is_sensitive=True) for name, one in own.items()}
-        return self.encoder.parameters(vocabulary) | sensitive
+        fine = {name: one._replace(fineness=FINEST) for name, one in own.items()}
+        return self.encoder.parameters(vocabulary) | fine
 
     def count(self, examples: Document) -> ParserTable:
         relations = examples.column(DEPREL)

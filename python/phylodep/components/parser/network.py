@@ -43,7 +43,8 @@ def train(recipe: ParserRecipe, plan: EncoderPlan, part: Part, lesson: Lesson) -
         )
         return lambda sentences: parser.backward(batch_of(sentences))
 
-    return descend(part.weights, network, lesson.steps(recipe.batch), lesson.seed, recipe.optimiser)
+    steps = lesson.steps(recipe.batch)
+    return descend(part.weights, network, steps, lesson.seed, lesson.epsilon, recipe.optimiser)
 
 
 class ParserNetwork:

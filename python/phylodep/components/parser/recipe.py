@@ -69,7 +69,7 @@ DEFAULT_PARSER = ParserRecipe(
     optimiser="adam",
     rate=0.005,
     refining_rate=0.003,
-    budget=Budget(power=0.7, family=1.2, leaf=7, from_scratch=6, min_stages=2),
+    budget=Budget(power=0.7, family=1.2, leaf=7, treebank=2.5, from_scratch=6, min_stages=2),
     dev_sentences=2000,
 )
 

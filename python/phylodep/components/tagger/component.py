@@ -1,6 +1,6 @@
 """What the tagger is to the rest of phylodep."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -21,9 +21,10 @@ from phylodep.documents.symbols import FEATS, TAG_CHANCES, UPOS
 from phylodep.inputs.encoder import EncoderPlan
 from phylodep.inputs.spelling import Affixes, Shapes, Spelling
 from phylodep.inputs.tags import tags_and_features_in
-from phylodep.store.parameters import Parameter, Parameters, Vocabulary
+from phylodep.store.parameters import FINEST, Parameter, Parameters, Vocabulary
 
 _WORDS_THAT_SHOW_FEATURES = 100
+_SHARE_THAT_SHOWS_FEATURES = 0.25
 
 
 class Tagger(Component[TaggerRecipe]):
@@ -82,7 +83,7 @@ class Tagger(Component[TaggerRecipe]):
         classes = [*vocabulary["tags"], *(f"|{name}" for name in vocabulary["features"])]
         result = self.encoder(vocabulary).parameters(vocabulary)
         result[PROJECTION] = result[PROJECTION]._replace(symbols=classes, axis=1)
-        result[BIAS] = Parameter((len(classes),), is_sensitive=True, symbols=classes)
+        result[BIAS] = Parameter((len(classes),), fineness=FINEST, symbols=classes)
         return result
 
     def examples(self, document: Document) -> Document:
@@ -93,6 +94,16 @@ class Tagger(Component[TaggerRecipe]):
                 document, guessed={**document.guessed, UPOS: is_guess, FEATS: is_guess}
             )
         return super().examples(document)
+
+    def agreeing(self, examples: Mapping[str, Document]) -> list[str]:
+        """A treebank that does not annotate features would teach that words have none."""
+        shares = {
+            code: np.count_nonzero(~one.is_missing(FEATS)) / max(1, one.word_count)
+            for code, one in examples.items()
+        }
+        most = max(shares.values(), default=0)
+        least = most / 2 if most > _SHARE_THAT_SHOWS_FEATURES else 0
+        return [code for code, share in shares.items() if share >= least]
 
     def count(self, examples: Document) -> TaggerTable:
         return counted(examples)

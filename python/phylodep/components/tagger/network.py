@@ -37,5 +37,6 @@ def train(
 
         return backward
 
-    trained = descend(classes.narrowed(part.weights), network, lesson.steps(batch), lesson.seed)
+    start = classes.narrowed(part.weights)
+    trained = descend(start, network, lesson.steps(batch), lesson.seed, lesson.epsilon)
     return trained and classes.widened(trained, part.weights)

@@ -40,7 +40,7 @@ DEFAULT_TAGGER = TaggerRecipe(
     affixes_ignore_case=True,
     rate=0.012,
     refining_rate=0.015,
-    budget=Budget(power=0.6, family=2, leaf=12, from_scratch=14, min_stages=1),
+    budget=Budget(power=0.6, family=2, leaf=12, treebank=4, from_scratch=14, min_stages=1),
 )
 
 LARGE_TAGGER = replace(
@@ -51,5 +51,5 @@ LARGE_TAGGER = replace(
     refining_rate=0.005,
     adapting_rate=0.012,
     stage_steps=500,
-    budget=Budget(power=0.6, family=1, leaf=12, from_scratch=4, min_stages=1),
+    budget=Budget(power=0.6, family=1, leaf=12, treebank=4, from_scratch=4, min_stages=1),
 )

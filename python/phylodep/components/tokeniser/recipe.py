@@ -24,5 +24,5 @@ DEFAULT_TOKENISER = TokeniserRecipe(
     rate=0.2,
     refining_rate=0.2,
     stage_steps=1000,
-    budget=Budget(power=0.7, family=0.4, leaf=5, from_scratch=0.4, min_stages=1),
+    budget=Budget(power=0.7, family=0.4, leaf=5, treebank=2, from_scratch=0.4, min_stages=1),
 )

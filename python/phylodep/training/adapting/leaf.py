@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 
 from phylodep.components.component import Component, Part
+from phylodep.components.lesson import ADAM_EPSILON
 from phylodep.documents.document import Document
 from phylodep.phylogeny.tree import Tree
 from phylodep.store.manifest import Training
@@ -79,7 +80,10 @@ def leaf_curriculum(
     is_new: bool = False,
 ) -> Curriculum:
     rate = component.recipe.adapting_rate or component.recipe.refining_rate
-    recipe = msgspec.structs.replace(component.recipe, refining_rate=rate)
+    # The leaf is not packed, so all its weights may as well move.
+    recipe = msgspec.structs.replace(
+        component.recipe, refining_rate=rate, refining_epsilon=ADAM_EPSILON
+    )
     sets = {name: examples}, {name: component.examples(dev)}
     return Curriculum(recipe, Tree({name: None}), name, *sets, seed, is_new)
 
