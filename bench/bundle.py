@@ -1,76 +1,57 @@
-"""Builds the bundled model, and prints the tables of its card.
+"""Builds the bundled models. Run it again to resume.
 
-    python bench/bundle.py ud-treebanks-v2.2 --out runs
-
-The model is left in `runs/bundled`, whose manifest and arrays go in `python/phylodep/bundled`.
+python bench/bundle.py ud-treebanks --out runs/bundle
 """
 
 import argparse
-import re
-import tempfile
+from collections import defaultdict
 from pathlib import Path
 
+from msgspec.structs import replace
+
 import phylodep
-from measure import with_mean
+from bundle_data import APART, BundleData
 from phylodep.cli.progress import progress_display
-from phylodep.report.table import Table
-from phylodep.store.folder import ModelFolder
-from phylodep.tools.assessment import assess_path
-from phylodep.treebanks.annotation import read_annotation
+from phylodep.components.lemmatiser.recipe import DEFAULT_LEMMATISER
+from phylodep.components.recipe import Packing
 from phylodep.treebanks.discovery import find_treebanks
-from phylodep.treebanks.download import metadata_of
-from published import ZERO_SHOT
+from study import language_of, sentences_in, words_in
 
-OPEN_LICENCE = re.compile(r"CC BY(-SA)?( \d\.\d)?")
-
-
-def folder_of(treebank):
-    return next(iter(treebank.files)).parent
+TELLING_DEV_WORDS = 800  # With fewer, a treebank cannot show that it needs a leaf of its own.
 
 
-def train(treebanks, out):
-    """On the dev files too, as every sentence counts where there are so few."""
-    with tempfile.TemporaryDirectory() as data, progress_display() as show:
-        for treebank in treebanks:
-            texts = (path.read_bytes() for path in treebank.training_files + treebank.split("dev"))
-            Path(data, f"{treebank.code}-train.conllu").write_bytes(b"".join(texts))
-        return phylodep.train(data, out, progress=show)
+def packed(recipe, *, family, leaf, epsilon):
+    return replace(recipe, packing=Packing(family=family, leaf=leaf), refining_epsilon=epsilon)
 
 
-def pack(whole, treebanks, out):
-    """With its scores on the test sets, for `phylodep report`."""
-    phylodep.pack(whole.path, out)
-    model = phylodep.load(out)
-    for treebank in treebanks:
-        node, gold = model.route(treebank.code).node, read_annotation(treebank.split("test"))
-        scores = assess_path(model.stored, model.precision, node, gold, "test set", 2)
-        model.manifest.nodes[node].assessment = scores
-    ModelFolder(out).commit(model.manifest)
+_DEFAULT = phylodep.RECIPES["default"]
+SMALL = replace(
+    packed(_DEFAULT, family=1.2, leaf=0.7, epsilon=0.01),
+    tagger=packed(_DEFAULT.tagger, family=2.2, leaf=1.4, epsilon=0.001),
+    others={"lemmatiser": packed(DEFAULT_LEMMATISER, family=4, leaf=2, epsilon=0.001)},
+)
 
 
-def scores(small, whole, treebanks):
-    tests = {treebank.code: treebank.split("test") for treebank in treebanks}
-    columns = [
-        model.evaluate(tests, start=start, threads=2)
-        for start in ("tags", "text")
-        for model in (small, whole)
-    ]
-    table = Table(["treebank", "LAS, gold tags", "unpacked", "LAS, raw text", "unpacked"])
-    table.rows += (
-        [code, *(column[code].scores.las if code in column else 0.0 for column in columns)]
-        for code in tests
-    )
-    return with_mean(table)
+def candidate_leaves(data):
+    """Each language, and those of its treebanks that may turn out to need their own leaves."""
+    dev_words = {
+        bank.code: words_in(sentences_in(bank.split("dev"))) for bank in find_treebanks(data.dev)
+    }
+    by_language = defaultdict(list)
+    for bank in find_treebanks(data.train):
+        by_language[language_of(bank.code)].append(bank.code)
+    for codes in by_language.values():
+        own = [code for code in codes if dev_words.get(code, 0) >= TELLING_DEV_WORDS]
+        yield from sorted({*own, *APART.keys() & codes}) or codes[:1]
 
 
-def sources(model, treebanks):
-    table = Table(["treebank", "words", "licence", "contributors"])
-    for treebank in treebanks:
-        about, words = metadata_of(folder_of(treebank)), model.manifest.data[treebank.code].words
-        table.rows.append(
-            [folder_of(treebank).name, words, about["License"], about["Contributors"]]
+def train_small(data, out):
+    """With no dev sets, so that every stage is kept: they are too small to judge one."""
+    apart = APART.keys() & {bank.code for bank in find_treebanks(data.train)}
+    with progress_display() as show:
+        return phylodep.train(
+            data.train, out, recipe=SMALL, only=candidate_leaves(data), apart=apart, progress=show
         )
-    return table
 
 
 def main():
@@ -78,24 +59,9 @@ def main():
     parser.add_argument("ud", type=Path)
     parser.add_argument("--out", type=Path, required=True)
     options = parser.parse_args()
-    treebanks = find_treebanks(options.ud)
-    unseen = [bank for bank in treebanks if bank.code.partition("_")[0] in ZERO_SHOT]
-    chosen = [
-        bank
-        for bank in treebanks
-        if bank.training_files and OPEN_LICENCE.fullmatch(metadata_of(folder_of(bank))["License"])
-    ]
-    whole, out = train(chosen, options.out / "open"), options.out / "bundled"
-    if not out.exists():
-        pack(whole, chosen, out)
-    small = phylodep.load(out)
-    print(f"{sum(path.stat().st_size for path in out.iterdir()) / 1e6:.1f} MB\n")
-    for table in (
-        scores(small, whole, chosen),
-        scores(small, whole, unseen),
-        sources(small, chosen),
-    ):
-        print(table.render("markdown"))
+    data = BundleData(options.ud, options.out / "data")
+    data.prepare()
+    train_small(data, options.out / "small-whole")
 
 
 if __name__ == "__main__":
