@@ -74,7 +74,7 @@ class Colourer(Component):
             return backward
 
         steps = lesson.steps(self.recipe.batch)
-        return descend(part.weights, network, steps, lesson.seed, lesson.epsilon)
+        return descend(part.weights, network, steps, lesson.seed, lesson.damping)
 
     def score(self, part, gold):
         found = part.predictor()(gold, Request()).column("Colour").by_word()

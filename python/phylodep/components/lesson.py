@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from phylodep.arrays import Indices, indices
+from phylodep.damping import Damping
 from phylodep.documents.document import Document
 from phylodep.inputs.input import Chance
 
 # Batches are cut from pools of this many, sorted by length, which keeps the LSTM's steps wide.
 _POOL_BATCHES = 8
-ADAM_EPSILON = 1e-8
 
 
 class Lesson(NamedTuple):
@@ -19,7 +19,7 @@ class Lesson(NamedTuple):
     train: Document
     dev: Document | None
     rates: tuple[float, float]  # At its start and its end.
-    epsilon: float = ADAM_EPSILON
+    damping: Damping = Damping()
 
     def chance(self) -> Chance:
         """For the inputs' noise."""

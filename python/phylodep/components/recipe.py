@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
-from phylodep.components.lesson import ADAM_EPSILON
+from phylodep.damping import ADAM_EPSILON
 from phylodep.inputs.input import Share, Size
 
 Count = Annotated[int, Meta(ge=1, le=1_000_000)]
@@ -56,6 +56,8 @@ class Walk(PlainData, frozen=True, kw_only=True):
 
     sampling: Literal["branch", "recursive", "language", "square_root"] = "square_root"
     rate: Amount  # Of a node with no parent.
+    # Of its weights. Without it a long run makes them so large that the nodes below learn little.
+    decay: Share = 0
     refining_rate: Amount
     adapting_rate: Amount | None = None  # For `adapt`, if it is not the refining rate.
     batch: Count = 16  # Sentences for each step, on average.

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from phylodep.caching import cached
-from phylodep.components.lesson import ADAM_EPSILON, Lesson
+from phylodep.components.lesson import Lesson
 from phylodep.components.recipe import Walk
+from phylodep.damping import Damping
 from phylodep.documents.document import Document
 from phylodep.phylogeny.sampler import TreeSampler
 from phylodep.phylogeny.tree import Tree
@@ -49,7 +50,6 @@ class Curriculum:
 
     def lessons(self, stages: range) -> list[Lesson]:
         fixed_dev = self._dev_sample(0) if self.recipe.fixed_dev else None
-        epsilon = ADAM_EPSILON if self.is_root else self.recipe.refining_epsilon
         lessons = []
         for stage in stages:
             seed = derive_seed(self.seed, self.node, stage)
@@ -60,8 +60,14 @@ class Curriculum:
             elif shares:
                 sample = with_some_glosses(sample, shares, seed)
             dev = fixed_dev if self.recipe.fixed_dev else self._dev_sample(stage)
-            lessons.append(Lesson(seed, sample, dev, self.schedule.rates(stage), epsilon))
+            lessons.append(Lesson(seed, sample, dev, self.schedule.rates(stage), self._damping))
         return lessons
+
+    @property
+    def _damping(self) -> Damping:
+        if self.is_root:
+            return Damping(decay=self.recipe.decay)
+        return Damping(epsilon=self.recipe.refining_epsilon)
 
     def _dev_sample(self, stage: int) -> Document | None:
         recipe = self.recipe

@@ -59,6 +59,7 @@ class ShardedLearner:
                     lesson.train.take(own),
                     None,
                     (rates[number], rates[number + 1]),
+                    lesson.damping,
                 )
                 for shard, own in enumerate(np.array_split(sentences, self.shards))
                 if len(own)

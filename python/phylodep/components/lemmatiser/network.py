@@ -62,7 +62,7 @@ def train(
 
         return backward
 
-    return descend(part.weights, network, lesson.steps(recipe.batch), lesson.seed, lesson.epsilon)
+    return descend(part.weights, network, lesson.steps(recipe.batch), lesson.seed, lesson.damping)
 
 
 def softmax_gradient(scores: Floats, starts: Indices, is_right: Mask) -> Floats:

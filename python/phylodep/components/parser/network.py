@@ -44,7 +44,7 @@ def train(recipe: ParserRecipe, plan: EncoderPlan, part: Part, lesson: Lesson) -
         return lambda sentences: parser.backward(batch_of(sentences))
 
     steps = lesson.steps(recipe.batch)
-    return descend(part.weights, network, steps, lesson.seed, lesson.epsilon, recipe.optimiser)
+    return descend(part.weights, network, steps, lesson.seed, lesson.damping, recipe.optimiser)
 
 
 class ParserNetwork:

@@ -38,5 +38,5 @@ def train(
         return backward
 
     start = classes.narrowed(part.weights)
-    trained = descend(start, network, lesson.steps(batch), lesson.seed, lesson.epsilon)
+    trained = descend(start, network, lesson.steps(batch), lesson.seed, lesson.damping)
     return trained and classes.widened(trained, part.weights)

@@ -39,6 +39,7 @@ DEFAULT_TAGGER = TaggerRecipe(
     capitals=0.4,
     affixes_ignore_case=True,
     rate=0.012,
+    decay=0.025,
     refining_rate=0.015,
     budget=Budget(power=0.6, family=2, leaf=12, treebank=4, from_scratch=14, min_stages=1),
 )

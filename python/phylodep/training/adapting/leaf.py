@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from phylodep.components.component import Component, Part
-from phylodep.components.lesson import ADAM_EPSILON
+from phylodep.damping import ADAM_EPSILON
 from phylodep.documents.document import Document
 from phylodep.phylogeny.tree import Tree
 from phylodep.store.manifest import Training
