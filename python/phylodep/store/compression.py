@@ -44,17 +44,27 @@ def packed(change: Weights, steps: dict[str, float]) -> Arrays:
     }
 
 
-def unpacked(arrays: Arrays, shapes: Mapping[str, Shape]) -> Weights:
-    """Raises ValueError or zlib.error if the arrays are not weights of these shapes."""
-    names = sorted(shapes)
-    starts = starts_of([math.prod(shapes[name]) for name in names])
-    size = int(starts[-1])
-    is_changed = np.unpackbits(_inflated(arrays["changed"], -(-size // 8)), count=size)
-    places = np.flatnonzero(is_changed.view(np.bool_))
-    codes = np.zeros(size, dtype=np.int8)
-    codes[places] = _inflated(arrays["codes"], len(places)).view(np.int8)
-    pieces = zip(names, np.split(codes, starts[1:-1]), arrays["steps"].ravel(), strict=True)
-    return {name: (piece * step).reshape(shapes[name]) for name, piece, step in pieces}
+class Sum:
+    """Adds up packed files. Most of a node's differences are zero, and cost nothing here."""
+
+    def __init__(self, shapes: Mapping[str, Shape]) -> None:
+        self._shapes = {name: shapes[name] for name in sorted(shapes)}
+        self._starts = starts_of(list(map(math.prod, self._shapes.values())))
+        self._values = np.zeros(self._starts[-1], dtype=np.float32)
+
+    def add(self, arrays: Arrays, times: int = 1) -> None:
+        """Raises ValueError or zlib.error if the arrays are not weights of these shapes."""
+        size = len(self._values)
+        is_changed = np.unpackbits(_inflated(arrays["changed"], -(-size // 8)), count=size)
+        places = np.flatnonzero(is_changed.view(np.bool_))
+        codes = _inflated(arrays["codes"], len(places)).view(np.int8)
+        counts = np.diff(np.searchsorted(places, self._starts))
+        steps = arrays["steps"].reshape(len(counts)).repeat(counts)
+        np.add.at(self._values, places, codes * steps * np.float32(times))
+
+    def weights(self) -> Weights:
+        pieces = zip(self._shapes.items(), np.split(self._values, self._starts[1:-1]), strict=True)
+        return {name: piece.reshape(shape) for (name, shape), piece in pieces}
 
 
 def _rounded(values: Floats, step: float) -> tuple[NDArray[np.int8], float]:

@@ -3,13 +3,12 @@
 import zlib
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import suppress
 
 import numpy as np
 
 from phylodep.arrays import Weights, indices
 from phylodep.errors import ModelError
-from phylodep.store.compression import PACKED, Arrays, packed, unpacked
+from phylodep.store.compression import PACKED, Arrays, Sum, packed
 from phylodep.store.folder import ModelFolder
 from phylodep.store.manifest import Training
 from phylodep.store.parameters import Parameters
@@ -50,39 +49,33 @@ def read_mean(
     """The mean of some nodes' weights. A file that several of them share is read once."""
     if not all(part.weights for part in parts):
         raise ModelError(f"{folder.path} is incomplete: {purpose} are missing")
-    tables, total = _inherited(parameters), Weights()
-
-    def add(weights: Weights, times: int) -> None:
-        for name, array in weights.items():
-            if times > 1:
-                array *= times
-            total[name] = np.add(total[name], array, out=array) if name in total else array
-
+    tables = _inherited(parameters)
+    total = Sum({name: one.shape for name, one in parameters.items()})
+    weights = total.weights()
     uses = Counter((digest, bool(part.rows)) for part in parts for digest in part.summands)
     for (digest, has_rows), times in uses.items():
-        wanted = {
-            name: one for name, one in parameters.items() if not (has_rows and name in tables)
-        }
-        add(_read_file(folder, digest, wanted, purpose), times)
+        arrays = folder.read_arrays(digest, purpose)
+        if {name: array.dtype for name, array in arrays.items()} == PACKED:
+            try:
+                total.add(arrays, times)
+            except (ValueError, zlib.error):
+                raise _misfit(folder, purpose) from None
+            continue
+        shapes = {k: one.shape for k, one in parameters.items() if not (has_rows and k in tables)}
+        if {k: array.shape for k, array in arrays.items() if array.dtype == np.float32} != shapes:
+            raise _misfit(folder, purpose)
+        for name in shapes:
+            weights[name] += arrays[name] * np.float32(times) if times > 1 else arrays[name]
     for part in parts:
         if part.rows:
-            add(_read_rows(folder, part.rows, tables, purpose), 1)
-    return total if len(parts) == 1 else {k: v / np.float32(len(parts)) for k, v in total.items()}
+            for name, table in _read_rows(folder, part.rows, tables, purpose).items():
+                weights[name] += table
+    count = np.float32(len(parts))
+    return {name: weights[name] if count == 1 else weights[name] / count for name in parameters}
 
 
 def _inherited(parameters: Parameters) -> Parameters:
     return {name: one for name, one in parameters.items() if one.is_inherited}
-
-
-def _read_file(folder: ModelFolder, digest: str, wanted: Parameters, purpose: str) -> Weights:
-    arrays = folder.read_arrays(digest, purpose)
-    shapes = {name: one.shape for name, one in wanted.items()}
-    if {name: array.dtype for name, array in arrays.items()} == PACKED:
-        with suppress(ValueError, zlib.error):
-            return unpacked(arrays, shapes)
-    if {name: array.shape for name, array in arrays.items() if array.dtype == np.float32} != shapes:
-        raise _misfit(folder, purpose)
-    return {name: arrays[name] for name in wanted}
 
 
 def _read_rows(
