@@ -8,7 +8,13 @@ import pytest
 import phylodep
 from phylodep.cli import main
 from phylodep.training import recipes
-from support import invented_treebank, small_recipe, with_heads, write
+from support import (
+    invented_treebank,
+    small_recipe,
+    with_heads,
+    write,
+    written_treebank,
+)
 
 TEXT, OTHER = invented_treebank(4), invented_treebank(3, seed=1)
 
@@ -175,3 +181,14 @@ def test_a_node_name_never_becomes_a_path_or_a_formula(train, tmp_path):
     assert f"\t'{name}\t" in table.render("tsv")
     assert r" =../../\<b\>\|x " in table.render("markdown")
     assert r" =../../\textless{}b\textgreater{}\textbar{}x " in table.render("latex")
+
+
+def test_a_model_that_was_trained_on_some_of_a_test_file_is_scored_on_the_rest(tmp_path, caplog):
+    seen, rest = written_treebank(8, "seen"), written_treebank(2, "rest")
+    test = write(tmp_path / "fo_x-ud-test.conllu", seen)
+    model = phylodep.train(test, tmp_path / "m", train_on_test="fo", recipe=small_recipe())
+    results = model.evaluate(write(test, seen + rest))
+    assert (results["fo_x"].scores.sentences, results["fo_x"].seen_sentences) == (2, 0)
+    assert "only the other 2 count" in caplog.text
+    compared = phylodep.Comparison([results], [phylodep.load().evaluate(test, lang="World")])
+    assert "trained on the rest of its test file" in compared.table().render()

@@ -62,7 +62,7 @@ class Comparison:
         self._differences = {
             code: _bootstrap([r[code] for r in results], [r[code] for r in against], random)
             for code in results[0]
-            if against and all(code in other for other in against)
+            if against and _are_paired(code, [*results, *against])
         }
         self.rows = [self.summary(code, [code]) for code in results[0]]
         groups = {
@@ -133,7 +133,11 @@ class Comparison:
             table.header += ["LAS gain", "95% low", "95% high"]
         kinds = get_args(Acquaintance)
         for row in sorted(self.rows + self.means, key=lambda row: kinds.index(row.kind)):
-            kind = f"{row.kind} on its test file" if row.trained_on_test and row.node else row.kind
+            kind = row.kind
+            if row.trained_on_test and row.node:
+                kind += (
+                    " on its test file" if row.seen_sentences else " on the rest of its test file"
+                )
             cells: list[Cell] = [row.name, kind, row.node, row.sentences, row.words]
             cells.append(row.seen_sentences)
             for metric in metrics:
@@ -143,6 +147,14 @@ class Comparison:
             table.rows.append([*cells, _STARTS[self._start]])
         table.header.append("from")
         return table
+
+
+def _are_paired(code: str, models: list[Results]) -> bool:
+    """A model that was trained on some of a test file has been scored on the rest alone."""
+    if not all(code in model for model in models):
+        return False
+    sizes = {model[code].scores.sentences for model in models}
+    return len(sizes) == 1 or not any(model[code].trained_on_test for model in models)
 
 
 def _bootstrap(

@@ -70,15 +70,21 @@ def evaluate_model(
         route, stored = model.route(lang or code), model.stored
         if start == "tags" and gold.is_guessed(UPOS).any():
             log.warning("%s: the parser starts from some tags that are unchecked guesses", code)
+        is_seen = is_among(gold, stored.training_hashes(route.node))
+        is_behind = code in stored.treebanks_behind(route.node)
+        on_test = is_behind and model.manifest.data[code].trained_on_test
+        if on_test and is_seen.any() and not is_seen.all():
+            log.warning(
+                "%s: the model was trained on %d of these sentences, so only the other %d count",
+                *(code, is_seen.sum(), (~is_seen).sum()),
+            )
+            gold, is_seen = gold.where(~is_seen), is_seen[~is_seen]
         try:
             scores = score_from(start, model.pipeline(lang or code, chosen), gold, code, chosen)
         except UnsplittableError as error:
             log.warning("%s; left out", error)
             continue
-        seen = int(is_among(gold, stored.training_hashes(route.node)).sum())
-        is_behind = code in stored.treebanks_behind(route.node)
-        on_test = is_behind and model.manifest.data[code].trained_on_test
-        results[code] = Evaluation(route, start, scores, seen, on_test)
+        results[code] = Evaluation(route, start, scores, int(is_seen.sum()), on_test)
     if not results:
         raise InputError("there is nothing to score")
     return results
