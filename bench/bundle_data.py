@@ -1,6 +1,5 @@
 """Chooses the treebanks of the bundled models, and cuts each into training, dev and test parts."""
 
-import logging
 import re
 from collections import Counter
 from dataclasses import dataclass
@@ -76,6 +75,11 @@ class BundleData:
     def trained_on_test(self):
         return {path.name.partition("-")[0] for path in self.train.glob("*-train-test.conllu")}
 
+    def held_out(self):
+        """By code, the test files of every treebank, open or not, less what is trained on."""
+        treebanks = [*find_treebanks(self.ud), *find_treebanks(self.test)]
+        return {bank.code: bank.split("test") for bank in treebanks if bank.split("test")}
+
     def prepare(self, languages=None):
         """Of all the languages, or of some."""
         if (done := self.out / "done").exists():
@@ -91,7 +95,6 @@ class BundleData:
             words[language_of(bank.code)] += words_in(own)
         for bank in treebanks:
             self._cut(bank, uses_test=words[language_of(bank.code)] < ENOUGH_WORDS)
-        logging.info("%d treebanks in %d languages", len(treebanks), len(words))
         done.touch()
 
     def _cut(self, bank, *, uses_test):

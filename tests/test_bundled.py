@@ -2,7 +2,6 @@ import pytest
 
 import phylodep
 from calibration import Arcs
-from phylodep.phylogeny.languages import language_names
 from support import CASES, VERSION_2, arcs, assert_parsed, run, without_marks, without_spaces, write
 
 
@@ -23,7 +22,8 @@ def test_is_small_and_has_only_the_files_that_it_names(bundled):
 
 def test_parses_every_language_of_the_tree(bundled):
     by_pipeline = {
-        (r.node, r.is_borrowed): r.language for r in map(bundled.route, language_names())
+        (r.node, r.is_borrowed): r.language
+        for r in map(bundled.route, (one.code for one in bundled.languages()))
     }
     for lang in by_pipeline.values():
         assert_parsed(bundled.parse("Tala miku so. Ro 12, bela!", lang))

@@ -83,7 +83,7 @@ def test_unseen_languages_get_the_ancestors_of_the_papers_table_2(ud):
         "sa": "Indic",
         "kpv": "Finno-Permic",
         "tl": "Austronesian",
-        "yue": "Sino-Tibetan",
+        "yue": "Sinitic",  # All the Sino-Tibetan data is in it.
     }
     router = Router(StoredModel(ModelFolder(None), manifest))
     assert {code: router.route(code).ancestor for code in expected} == expected

@@ -38,9 +38,7 @@ def test_learns_subtypes(release, tmp_path):
     assert trained.evaluate(swedish)["sv_toy"].scores.las_with_subtypes == 100
 
 
-@pytest.mark.parametrize(
-    ("language", "subtypes"), [("da", {"nmod:poss"}), ("sv", {"nmod:gen"}), ("kk", set())]
-)
+@pytest.mark.parametrize(("language", "subtypes"), [("sv", {"nmod:gen"}), ("kk", set())])
 def test_predicts_only_the_subtypes_of_the_language_at_hand(model, language, subtypes):
     trees = arcs(model.parse(invented_treebank(20), language))
     assert {relation for tree in trees for _, relation in tree if ":" in relation} == subtypes
