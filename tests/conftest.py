@@ -121,6 +121,19 @@ def model_copy(model, tmp_path):
     return Path(shutil.copytree(model.path, tmp_path / "copy"))
 
 
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright  # The kernels are tested without it.
+
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("chromium is not installed")
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=chromium) as one,
+    ):
+        yield one
+
+
 @pytest.fixture(scope="session")
 def ud():
     if "PHYLODEP_UD" not in os.environ:

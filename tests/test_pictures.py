@@ -1,13 +1,11 @@
 """`show`, `report` and the page of `select`, as text and in a browser."""
 
 import random
-import shutil
 from xml.etree import ElementTree
 
 import conllu
 import numpy as np
 import pytest
-from playwright.sync_api import sync_playwright
 
 import phylodep
 from phylodep.phylogeny.languages import language_names
@@ -101,17 +99,6 @@ def test_training_stores_what_the_report_shows(model, release, tmp_path):
     for options, basis in [([], "dev set"), (["--data", release], "test set")]:
         assert run("report", model.path, "-o", tmp_path / "a.html", *options).returncode == 0
         assert f"<bdi>Danish (da)</bdi><td>{basis}" in (tmp_path / "a.html").read_text("utf-8")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("chromium is not installed")
-    with (
-        sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=chromium) as one,
-    ):
-        yield one
 
 
 @pytest.fixture

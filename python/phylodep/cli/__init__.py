@@ -17,7 +17,8 @@ from phylodep.report.table import printable
 
 # Each is a module of this package, with `add_arguments` and `run`.
 _COMMANDS = (
-    "demo languages parse show adapt suggest merge download train evaluate report pack select place"
+    "demo languages parse show serve adapt suggest merge "
+    "download train evaluate report pack select place"
 )
 _FAILED = 1
 _SIGNALLED = 128

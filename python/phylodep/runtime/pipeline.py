@@ -1,6 +1,7 @@
 """The components that one language gets, one after another."""
 
-from collections.abc import Callable, Iterator, Sequence
+import copy
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -45,6 +46,12 @@ class Pipeline:
         self.fills = {name for component in components for name in component.fills}
         self.on_guessed_tags: Callable[[], None] = lambda: None  # Where that is most of them.
         self._predictors: dict[str, Predictor] = {}
+
+    def only(self, names: Collection[str]) -> "Pipeline":
+        """One that splits text as this does, and then runs just these components."""
+        kept = copy.copy(self)
+        kept.components = [one for one in self.components if one.name in names]
+        return kept
 
     def predictor(self, name: str) -> Predictor:
         """It stays loaded as long as the pipeline does, whatever the cache drops."""

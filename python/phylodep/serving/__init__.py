@@ -1,0 +1,1 @@
+"""`phylodep serve`: UDPipe's REST protocol, and a page."""
