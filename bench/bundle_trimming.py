@@ -38,4 +38,5 @@ def _without_rare_words(table):
     """Where there are spaces, a word that was seen once says little about where others end."""
     if not UNSPACED_SCRIPTS.isdisjoint(table.scripts):
         return table
-    return replace(table, lexicon={word: n for word, n in table.lexicon.items() if n > 1})
+    kept = {word: count for word, count in table.lexicon.items() if count > 1 or " " in word}
+    return replace(table, lexicon=kept)

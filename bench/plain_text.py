@@ -9,10 +9,7 @@ paragraph. Needs the `test` and `peers` extras.
 import argparse
 import itertools
 import logging
-import re
-import subprocess
 import sys
-import tempfile
 from collections import Counter
 from pathlib import Path
 
@@ -26,6 +23,7 @@ from phylodep.treebanks.discovery import find_treebanks
 from phylodep.writing.plain import composed
 from raw_text import official
 from udpipe_peer import UDPipe
+from validity import validator_errors
 
 BESIDE_UDPIPE = [
     *["zh_gsd", "ja_gsd", "th_tud", "vi_vtb", "wo_wtb"],
@@ -107,19 +105,6 @@ def validity(model, treebanks, options):
         table.rows.append([code, *shares, *scores])
     print("Errors that remain:", causes.most_common(), file=sys.stderr)
     return with_mean(table)
-
-
-def validator_errors(conllu, language):
-    """The sentence and the cause of each, at all five levels."""
-    with tempfile.TemporaryDirectory() as scratch:
-        file = Path(scratch, "parsed.conllu")
-        file.write_text(conllu, "utf-8")
-        program = Path(sys.executable).with_name("udvalidate")
-        command = [program, "--lang", language, "--max-err", "0", file]
-        said = subprocess.run(command, capture_output=True, text=True, check=False)
-    assert re.search("PASSED|FAILED", said.stderr + said.stdout), said.stderr
-    pattern = r"Sent (\S+?)[\] ].*?\[L\d (?!WARNING)\w+ ([\w-]+)\]"
-    return re.findall(pattern, said.stderr + said.stdout)
 
 
 def capitals(model, treebanks, options):

@@ -33,7 +33,7 @@ class Tokeniser(Component[TokeniserRecipe]):
     table_type = TokeniserTable
     fills = (FORM, MULTIWORD)
     measure = "F1"
-    coarseness = 1.6
+    coarseness = 1.0
 
     def parameters(self, vocabulary: Vocabulary) -> Parameters:
         return {_WEIGHTS: Parameter((2**self.recipe.bits, SENTENCE + 1))}
