@@ -15,7 +15,8 @@ from phylodep.errors import InputError, ModelError
 from phylodep.inputs.pretrained import Pretrained
 from phylodep.pretrained.pin import Pin
 from phylodep.store.folder import ModelFolder
-from phylodep.store.manifest import Manifest
+from phylodep.store.manifest import Manifest, Training
+from phylodep.store.parameters import as_base
 from phylodep.store.weights import read_mean
 from phylodep.writing.signature import Signature
 
@@ -67,16 +68,34 @@ class StoredModel:
         except KeyError as error:
             raise ModelError(f"{self.folder.path} is damaged: it has no list of {error}") from None
         parts = [self.manifest.nodes[node].parts[name] for node in nodes]
-        return read_mean(self.folder, parts, parameters, f"the {name} weights of {nodes[-1]}")
+        purpose, last = f"the {name} weights of {nodes[-1]}", parts[-1]
+        if self.manifest.vocabulary_of(nodes[-1]) == self.manifest.vocabulary or not last.bases:
+            return read_mean(self.folder, parts, parameters, purpose)
+        own = read_mean(self.folder, [Training(weights=last.weights)], parameters, purpose)
+        common = self.components[name].parameters(self.manifest.vocabulary)
+        bases = Training(weights=last.bases[-1], bases=last.bases[:-1])
+        base = as_base(read_mean(self.folder, [bases], common, purpose), common, parameters)
+        return {key: array + base.get(key, 0) for key, array in own.items()}
 
     def averaged(self, node: str, name: str, *, is_borrowed: bool) -> list[str]:
         """The nodes whose mean weights a language gets.
 
         A close ancestor may have been trained on one language, and have forgotten the others.
         """
-        is_mean = is_borrowed and self.components[name].recipe.average_path
-        has_own_symbols = self.manifest.nodes[node].adaptation is not None
-        return self.manifest.path_to(node) if is_mean and not has_own_symbols else [node]
+        if self.manifest.nodes[node].adaptation is None:
+            is_mean = is_borrowed and self.components[name].recipe.average_path
+            return self.manifest.path_to(node) if is_mean else [node]
+        if (parent := self.lender(node, name)) is not None:
+            return self.averaged(parent, name, is_borrowed=is_borrowed)
+        return [node]
+
+    def lender(self, node: str, name: str) -> str | None:
+        """The parent, if an adapted leaf has learned nothing of its own for a component."""
+        own = self.manifest.nodes[node]
+        if own.parent is None or not (parent := self.manifest.nodes[own.parent]).has(name):
+            return None
+        is_shared = own.parts[name].weights == parent.parts[name].weights
+        return own.parent if is_shared and own.adaptation and own.adaptation.is_borrowed else None
 
     def obeys_ud(self, node: str) -> bool:
         """Whether its recipe asks for UD's rules, and its relations are those of UD 2."""

@@ -82,12 +82,13 @@ class Adaptation(Record):
 
     start: str  # The language or family whose weights it began with.
     replaced: bool  # Whether the language had a leaf before.
-    vocabulary: dict[str, list[str]]  # Which it uses in place of the model's.
+    vocabulary: dict[str, list[str]]  # Lists that it uses in place of the model's.
     las_from_words: tuple[Percentage, Percentage] | None  # With its own tags, before and after.
     is_other_scheme: bool = False  # Than UD's, even if its labels have UD's names.
     is_borrowed: bool = False  # It has seen no annotation, so its tables are still its ancestor's.
     wordbook: Digest | None = None
     self_taught_words: Natural = 0  # Of raw text, which it labelled and then trained on.
+    added_symbols: dict[str, list[str]] = {}  # Which it has at the ends of the model's other lists.
 
 
 class Node(Record):
@@ -161,8 +162,11 @@ class Manifest(Record):
         return set(filter(None, [self.sentence_hashes, self.signatures, *files, *wordbooks]))
 
     def vocabulary_of(self, node: str) -> dict[str, list[str]]:
-        adaptation = self.nodes[node].adaptation
-        return adaptation.vocabulary if adaptation else self.vocabulary
+        if (adaptation := self.nodes[node].adaptation) is None:
+            return self.vocabulary
+        added = adaptation.added_symbols
+        grown = {name: listed + added.get(name, []) for name, listed in self.vocabulary.items()}
+        return grown | adaptation.vocabulary
 
     def path_to(self, node: str) -> list[str]:
         """The nodes whose weights were handed down to this one, and itself."""
@@ -231,7 +235,7 @@ def check(manifest: Manifest) -> None:
             if node.parts[component].weights is None or not has_start:
                 raise InputError(f"node {name!r} lacks its weights or its parent")
         if node.adaptation:
-            _check_symbols(node.adaptation.vocabulary)
+            _check_symbols(manifest.vocabulary_of(name))
         earlier[name] = node
     if not all(record.leaf in tree for record in manifest.data.values()):
         raise InputError("a treebank is not in the tree")

@@ -67,13 +67,19 @@ def carried_over(weights: Weights, old: Parameters, new: Parameters) -> Weights:
     """The weights for another vocabulary. Each symbol that both have keeps its own."""
     result = dict(weights)
     for name, parameter in new.items():
-        if parameter.symbols:
+        if parameter.symbols and parameter.symbols != old[name].symbols:
             rows = weights[name].swapaxes(0, parameter.axis)
             known = dict(zip(old[name].symbols, rows, strict=True))
             fresh = rows[UNKNOWN] if parameter.starts_as_unknown else np.zeros_like(rows[0])
             chosen = np.stack([known.get(symbol, fresh) for symbol in parameter.symbols])
             result[name] = np.ascontiguousarray(chosen.swapaxes(0, parameter.axis))
     return result
+
+
+def as_base(weights: Weights, old: Parameters, new: Parameters) -> Weights:
+    """Those arrays that a leaf with another vocabulary can be packed as a difference from."""
+    carried = carried_over(weights, old, new)
+    return {name: array for name, array in carried.items() if array.shape == new[name].shape}
 
 
 def merged(vocabularies: Sequence[Vocabulary]) -> Vocabulary:
@@ -83,6 +89,17 @@ def merged(vocabularies: Sequence[Vocabulary]) -> Vocabulary:
         for name, listed in vocabulary.items():
             symbols.setdefault(name, {}).update(dict.fromkeys(listed))
     return {name: list(listed) for name, listed in symbols.items()}
+
+
+def differences(own: Vocabulary, common: Vocabulary) -> tuple[Vocabulary, Vocabulary]:
+    """The lists that `own` has in place of the common ones, and what it adds to the others."""
+    replaced, added = Vocabulary(), Vocabulary()
+    for name, symbols in own.items():
+        if name not in common or symbols[: len(common[name])] != common[name]:
+            replaced[name] = symbols
+        elif more := symbols[len(common[name]) :]:
+            added[name] = more
+    return replaced, added
 
 
 def numbers_of(symbols: Sequence[str]) -> dict[str, int]:

@@ -11,7 +11,7 @@ from phylodep.runtime.expectations import measured_for
 class Language(NamedTuple):
     code: str  # For `lang`.
     name: str
-    source: Literal["treebank", "taught", "relative"]  # Of most of what it knows.
+    source: Literal["treebank", "taught", "clues", "relative"]  # Of most of what it knows.
     parsed_as: str  # Itself, or the family whose weights it borrows.
     words: int  # That people annotated.
     model_labelled_words: int
@@ -39,11 +39,13 @@ def _language(model: Analyser, code: str) -> Language:
     words = sum(record.words for record in records)
     taught = sum(record.model_labelled.words for record in records if record.model_labelled)
     is_taught = sum(record.worth for record in records) > 2 * words
+    leaf = stored.manifest.nodes.get(code)
+    borrowing: Literal["clues", "relative"] = "clues" if leaf and leaf.adaptation else "relative"
     measured = measured_for(stored, route)
     return Language(
         code,
         language_names().get(code, [code])[0],
-        "relative" if not is_own else "taught" if is_taught else "treebank",
+        borrowing if not is_own else "taught" if is_taught else "treebank",
         route.ancestor,
         words,
         taught,

@@ -48,6 +48,7 @@ class Origin:
         is_borrowed: They are not the language's own, and nothing annotated will change that.
         frozen: The components that the data is too little for.
         keeps_scheme: The vocabulary has only grown.
+        shared: By component, the files that serve the leaf as they are unless it trains further.
         own_words: How many words of the language itself they were trained on, in the same scheme.
     """
 
@@ -93,6 +94,10 @@ class Origin:
         self.keeps_scheme = all(
             set(old) <= set(self.vocabulary[name]) for name, old in self.old_vocabulary.items()
         )
+        node = stored.manifest.nodes[route.node]
+        is_lent = self.is_borrowed and route.is_borrowed and not node.adaptation
+        is_same = self._is_unannotated and self.vocabulary == self.old_vocabulary
+        self.shared = node.parts if is_lent and is_same and route.node != leaf else {}
         is_own = route.node == leaf and self.keeps_scheme
         self.own_words = max(part.words for part in self.parts.values()) if is_own else 0
 

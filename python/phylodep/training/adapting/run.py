@@ -17,6 +17,7 @@ from phylodep.model import Model, load
 from phylodep.runtime.stored import StoredModel
 from phylodep.store.folder import ModelFolder
 from phylodep.store.manifest import Adaptation, Node, Training
+from phylodep.store.parameters import differences
 from phylodep.store.weights import write_weights
 from phylodep.training.adapting.graft import Site, check_replaceable, grafted
 from phylodep.training.adapting.origin import Origin, components_for
@@ -131,17 +132,19 @@ def adapt(
         stages.teach_itself(min(workers.capacity(), usable_cores()))
 
         assessment, from_words = folds.scores() if folds else (None, None)
+        replaced, added = differences(origin.vocabulary, source.manifest.vocabulary)
         adaptation = Adaptation(
             origin.name,
             had_leaf,
-            origin.vocabulary,
+            replaced,
             from_words,
             is_other_scheme,
             origin.is_borrowed,
             None if stages.wordbook == Wordbook() else folder.write_table(stages.wordbook),
             stages.self_taught_words,
+            added,
         )
-        parts = {name: _written(job, folder) for name, job in stages.jobs.items()}
+        parts = {name: _written(job, folder, origin) for name, job in stages.jobs.items()}
         node = Node(origin.node, [site.leaf], parts, assessment, adaptation)
         _commit(folder, source.stored, site, node, data.set, origin, stages.signature)
     return Model(out)
@@ -169,8 +172,10 @@ def _commit(
     folder.commit(manifest)
 
 
-def _written(job: Job, folder: ModelFolder) -> Training:
+def _written(job: Job, folder: ModelFolder, origin: Origin) -> Training:
     part = job.part()
+    if not job.state.history and (shared := origin.shared.get(part.component.name)):
+        return msgspec.structs.replace(shared, history=[])
     training = write_weights(folder, part.weights, part.component.parameters(part.vocabulary))
     training.history, training.finished = job.state.history, True
     training.table = folder.write_table(part.table)
