@@ -2,7 +2,7 @@
 
     python bench/clues.py ud-treebanks --out runs/clues --words 15000
 
-Each part resumes, and prints a table of docs/clues.md. With `--split dev`, it is for tuning.
+Each part resumes, and prints a table of docs/figures/clues.md. `--split dev` is for tuning.
 """
 
 import itertools

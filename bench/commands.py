@@ -3,7 +3,7 @@
     python bench/commands.py ud-treebanks-v2.2 --model runs/default-0 \\
         --matrix runs/select/matrix.tsv
 
-`train` and `download` are left out: docs/results.md times the one, and the network sets the other.
+`train` and `download` are left out: docs/figures/papers.md times the first.
 """
 
 import argparse

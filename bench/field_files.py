@@ -2,7 +2,7 @@
 
     python bench/field_files.py fieldwork
 
-The folder has the public files that docs/glossed-texts.md credits. The other counts use no reader
+The folder has the public files that docs/figures/clues.md credits. The other counts use no reader
 of phylodep's. A word here has a letter or a digit.
 """
 

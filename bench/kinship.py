@@ -3,7 +3,7 @@
     python bench/kinship.py ud-treebanks --out runs/kinship
     python bench/kinship.py ud-treebanks --out runs/kinship --split dev --parts own budget.family=3
 
-It resumes, and prints a table of docs/results.md. Changes to the recipe apply below the root.
+It resumes, and prints a table of docs/figures/papers.md. Recipe changes apply below the root.
 """
 
 from functools import cached_property

@@ -2,7 +2,7 @@
 
     python bench/large.py ud-current --out runs/large --texts NTREX-128
 
-Each part resumes, and prints a table of docs/large-model.md. With `--split dev`, it is for tuning.
+Each part resumes, and prints a table of docs/figures/large-model.md. `--split dev` is for tuning.
 """
 
 import os

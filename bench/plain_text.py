@@ -1,4 +1,4 @@
-"""Measures the splitting of real text and the validity of trees, for docs/plain-text.md.
+"""Measures the splitting of real text and the validity of trees, for docs/figures/plain-text.md.
 
     python bench/plain_text.py ud-treebanks --ntrex NTREX --out runs/text --cache runs/udpipe
 

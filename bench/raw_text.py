@@ -1,4 +1,4 @@
-"""Scores the tagger and the tokeniser, and prints the tables of docs/plain-text.md.
+"""Scores the tagger and the tokeniser, and prints the tables of docs/figures/plain-text.md.
 
     python bench/raw_text.py ud-treebanks-v2.2 --model runs/default-0 --cache runs/udpipe
 

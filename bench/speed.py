@@ -1,4 +1,4 @@
-"""Times phylodep beside UDPipe in one run, and prints the tables of docs/speed.md.
+"""Times phylodep beside UDPipe in one run, and prints the tables of docs/figures/speed.md.
 
     python bench/speed.py ud-treebanks-v2.2 --model runs/default-0 --cache runs/udpipe
 
