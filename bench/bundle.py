@@ -62,9 +62,9 @@ def main():
     parser.add_argument("--out", type=Path, required=True)
     parser.add_argument("--languages", nargs="+", metavar="CODE", help="only these, for a trial")
     options = parser.parse_args()
-    data = BundleData(options.ud, options.out / "data")
+    data = BundleData(options.ud, options.out / "data", options.languages)
     trained, small = options.out / "small-trained", options.out / "small"
-    data.prepare(options.languages)
+    data.prepare()
     if not small.exists():
         train(data, trained)
         finish(trained, data, small)

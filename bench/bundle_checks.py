@@ -48,7 +48,7 @@ class Checks(Study):
                 hits[language].append(found == language)
                 mistakes[f"{code} as {found}"] += found != language
         right = 100 * statistics.fmean(map(statistics.fmean, hits.values()))
-        worst = ", ".join(name for name, _ in mistakes.most_common(8))
+        worst = ", ".join(name for name, _ in (+mistakes).most_common(8))
         row = [len(hits), sum(map(len, hits.values())), right, worst]
         yield Table(["languages", "texts", "right, %", "commonest mistakes"], [row])
 

@@ -56,6 +56,7 @@ class BundleData:
 
     ud: Path
     out: Path
+    languages: list[str] | None = None  # Only these, for a trial.
 
     @property
     def train(self):
@@ -69,27 +70,27 @@ class BundleData:
     def test(self):
         return self.out / "test"
 
+    def treebanks(self):
+        found = find_treebanks(self.ud)
+        return [
+            one for one in found if not self.languages or language_of(one.code) in self.languages
+        ]
+
     def open_treebanks(self):
-        return [bank for bank in find_treebanks(self.ud) if not objection_to(folder_of(bank))]
+        return [bank for bank in self.treebanks() if not objection_to(folder_of(bank))]
 
     def trained_on_test(self):
         return {path.name.partition("-")[0] for path in self.train.glob("*-train-test.conllu")}
 
     def held_out(self):
         """By code, the test files of every treebank, open or not, less what is trained on."""
-        treebanks = [*find_treebanks(self.ud), *find_treebanks(self.test)]
+        treebanks = [*self.treebanks(), *find_treebanks(self.test)]
         return {bank.code: bank.split("test") for bank in treebanks if bank.split("test")}
 
-    def prepare(self, languages=None):
-        """Of all the languages, or of some."""
+    def prepare(self):
         if (done := self.out / "done").exists():
             return
-        treebanks = [
-            bank
-            for bank in self.open_treebanks()
-            if languages is None or language_of(bank.code) in languages
-        ]
-        words = Counter()
+        treebanks, words = self.open_treebanks(), Counter()
         for bank in treebanks:
             own = sentences_in(bank.training_files + bank.split("dev"))
             words[language_of(bank.code)] += words_in(own)

@@ -82,9 +82,9 @@ class Service:
         start = name.lower().partition("-")[0]  # Of `old_french-profiterole-ud-2.17`.
         if start in self._codes:
             return self._codes[start]
-        begun = [code for known, code in self._codes.items() if known.startswith(name.lower())]
-        if len(begun) == 1 and not self.model.router.can_parse(name):
-            return begun[0]
+        if not self.model.router.can_parse(name):
+            begun = [code for known, code in self._codes.items() if known.startswith(name.lower())]
+            name = begun[0] if len(begun) == 1 else name
         return self.model.route(name).language
 
 
