@@ -26,8 +26,12 @@ NOT_RUN = re.compile(r"ud-treebanks-v\d|runs/|phylodep (download|demo|serve)|--s
 
 @pytest.fixture(scope="module")
 def desk(tmp_path_factory):
-    """The files that the examples speak of. Models stay from page to page, and so train once."""
-    folder = tmp_path_factory.mktemp("desk")
+    """Models stay from page to page, and so train once."""
+    return furnished(tmp_path_factory.mktemp("desk"))
+
+
+def furnished(folder):
+    """With the files that the examples speak of."""
     for name in ["hsb_ufal-ud-train", "hsb_ufal-ud-test", "kk_ktb-ud-train", "fo_oft-ud-test"]:
         write(folder / "ud-treebanks" / f"{name}.conllu", written_treebank(3, name))
     write(folder / "story.txt", running_text(written_treebank(4, "story")))
@@ -56,8 +60,9 @@ def run_commands(script):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
-def test_examples_run_and_links_lead_somewhere(page, desk, monkeypatch):
-    monkeypatch.chdir(desk)
+def test_examples_run_and_links_lead_somewhere(page, desk, tmp_path, monkeypatch):
+    is_tutorial = page.parent.name == "tutorials"  # Which must need no other page.
+    monkeypatch.chdir(furnished(tmp_path) if is_tutorial else desk)
     text, names = page.read_text("utf-8"), {"phylodep": phylodep}
     for is_excused, language, code in BLOCK.findall(text):
         if language == "sh":
