@@ -164,7 +164,8 @@ def test_letters_that_adapt_has_seen_stay_in_their_words(spacing, tmp_path):
     words[2] = words[2].removesuffix("_") + spacing
     source = write(tmp_path / "a.conllu", sentence(*words))
     model = phylodep.adapt(source, "Mine", tmp_path / "model", under="World")
-    assert tokens(model, " ".join(OWN_LETTERS) + ".", "Mine") == [[*OWN_LETTERS, "."]]
+    (found,) = model.analyse(" ".join(OWN_LETTERS) + ".", "Mine").sentences
+    assert [word.form for word in found.words] == [*OWN_LETTERS, "."]
 
 
 def test_a_quotation_in_a_script_with_no_spaces_is_parsed_with_a_note(bundled, caplog):

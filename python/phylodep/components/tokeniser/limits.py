@@ -30,6 +30,8 @@ class Limits:
     def at_most(self, boundary: int, places: Mask | list[int]) -> None:
         for limits in (self.least, self.most):
             limits[places] = np.minimum(limits[places], boundary)
+        if boundary == WORD:  # What had to end a token need not now be a seam inside one.
+            self.least[places] = INSIDE
 
 
 @dataclass(frozen=True)
@@ -56,12 +58,17 @@ class Scripts:
 def limit_foreign(passage: Passage, letters: Letters, limits: Limits, *, knows_words: bool) -> None:
     """An unknown script is split at spaces and punctuation, and its sentences at stops.
 
-    With `knows_words`, the model may still cut a token at a seam, and join words across a space.
+    With `knows_words`, the model may still cut a token at a seam, join words across a space, and
+    keep a mark that stands between two letters.
     """
     kinds, next_kinds, is_spaced = letters.kinds, following(letters.kinds), passage.gaps != NONE
     by_foreign = letters.is_foreign | following(letters.is_foreign)
     most, fewest = np.maximum(kinds, next_kinds), np.minimum(kinds, next_kinds)
     by_punctuation = (most > CharacterKind.DIGIT) & (fewest <= CharacterKind.UNSPACED)
+    if knows_words:
+        is_letter = kinds < CharacterKind.UNSPACED
+        is_inner = preceding(is_letter & ~is_spaced) & following(is_letter) & ~is_spaced
+        by_punctuation &= ~(is_inner & ~is_letter | following(is_inner & ~is_letter))
     changes_script = (most == CharacterKind.UNSPACED) & (fewest < CharacterKind.UNSPACED)
     limits.at_most(
         WORD if knows_words else INSIDE, by_foreign & (most <= CharacterKind.UNSPACED) & ~is_spaced
