@@ -8,7 +8,16 @@ from udtools import udeval
 
 import phylodep
 from phylodep.documents.scoring import METRICS, Scores
-from support import invented_treebank, run, running_text, with_heads, write, written_treebank
+from support import (
+    invented_treebank,
+    line,
+    run,
+    running_text,
+    sentence,
+    with_heads,
+    write,
+    written_treebank,
+)
 
 OFFICIAL = {"uas": "UAS", "las": "LAS", "upos": "UPOS", "features": "UFeats"}
 OFFICIAL |= {"word_f1": "Words", "sentence_f1": "Sentences"}
@@ -142,3 +151,15 @@ def test_the_bootstrap_is_paired_and_as_wide_as_theory_says(model, release):
 def test_formats(style, expected, model, release):
     models = ["--model", model.path, "--model", model.path, "--against", model.path]
     assert expected in run("evaluate", release, *models, "--format", style).stdout
+
+
+def test_no_lemma_score_passes_100_where_few_words_have_one(tmp_path):
+    gold = sentence(
+        line(1, "ab", head=0, relation="root").replace("ab\t_", "ab\tab"),
+        line(2, "cd", head=1, relation="dep"),
+        line(3, "ef", head=1, relation="dep"),
+        line(4, "gh", head=1, relation="dep"),
+    )
+    system = sentence(gold.split("\n")[0], line(2, "cdefgh", head=1, relation="dep"))
+    scores = phylodep.evaluate(write(tmp_path / "gold", gold), write(tmp_path / "system", system))
+    assert scores.percent("lemmas") == 100

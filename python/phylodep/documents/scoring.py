@@ -154,8 +154,9 @@ def _score(gold: Document, system: Document, matches: Indices, sentences: Mask) 
     correct["sentence_f1"] = sentences.astype(np.int64)
 
     def unjudged(words: Mask) -> int:
-        """The system's words are taken to be left out in the same share as the gold ones."""
-        return round(float(words.mean()) * (gold.word_count + system.word_count))
+        """The system's words that match none are left out in the same share as the gold ones."""
+        unmatched = system.word_count - np.count_nonzero(is_found)
+        return int(words.sum() + (words & is_found).sum() + round(words.mean() * unmatched))
 
     left_out = {
         "upos": unjudged(gold.is_guessed(UPOS)),
