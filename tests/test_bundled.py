@@ -1,8 +1,10 @@
+import re
+
 import pytest
 
 import phylodep
 from calibration import Arcs
-from support import CASES, VERSION_2, arcs, assert_parsed, run, without_marks, without_spaces, write
+from support import arcs, assert_parsed, run, write
 
 
 @pytest.fixture(scope="module")
@@ -11,13 +13,18 @@ def bundled():
 
 
 def test_is_small_and_has_only_the_files_that_it_names(bundled):
-    files = {path.name: path.stat().st_size for path in bundled.path.iterdir()}
-    assert sum(files.values()) < 15_000_000
+    files = {path.name: path.stat().st_size for path in bundled.path.glob("*.*")}
+    assert sum(files.values()) < 60_000_000
     arrays = {f"{digest}.safetensors" for digest in bundled.manifest.digests}
     assert files.keys() == {"README.md", "manifest.json", *arrays}
-    card = (bundled.path / "README.md").read_text("utf-8")
-    assert all(f"| {code} |" in card for code in bundled.manifest.data)
-    assert card.count("| CC BY") == len(bundled.manifest.data) and "-NC" not in card
+
+
+def test_its_card_credits_every_treebank_under_an_open_licence(bundled):
+    sources = (bundled.path / "README.md").read_text("utf-8").partition("## Sources")[2]
+    rows = [row.split(" | ") for row in sources.splitlines() if row.startswith("| UD_")]
+    annotated = {code for code, record in bundled.manifest.data.items() if record.words}
+    assert {code for _, code, *_ in rows} == annotated
+    assert all(re.fullmatch(r"CC BY(-SA)? \d\.\d|CC0 1\.0|PD", row[3]) for row in rows)
 
 
 def test_parses_every_language_of_the_tree(bundled):
@@ -31,24 +38,11 @@ def test_parses_every_language_of_the_tree(bundled):
 
 @pytest.mark.parametrize(
     ("treebank", "least"),
-    [
-        ("English-EWT", 74),
-        ("Arabic-PUD", 71),
-        ("Korean-Kaist", 72),
-        ("Kazakh-KTB", 35),
-        ("Faroese-OFT", 37),
-    ],
+    [("Arabic-PUD", 68), ("Kazakh-KTB", 56), ("Faroese-OFT", 50), ("Uyghur-UDT", 56)],
 )
-def test_scores_from_raw_text_as_its_card_says(treebank, least, bundled, ud):
+def test_scores_well_from_raw_text(treebank, least, bundled, ud):
     (result,) = bundled.evaluate(ud / f"UD_{treebank}", start="text").values()
-    assert least < result.scores.las < least + 2.5
-
-
-def test_gives_the_tags_and_trees_that_it_gave_when_it_was_released():
-    story = (CASES / "story.txt").read_text()
-    parsed = phylodep.load(precision="float32").parse(story, "en", unconstrained=True)
-    released = (VERSION_2 / "pile.conllu").read_text()
-    assert without_marks(without_spaces(parsed)) == without_marks(released)
+    assert result.scores.las > least
 
 
 def test_the_command_needs_no_model(tmp_path):

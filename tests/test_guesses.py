@@ -99,7 +99,9 @@ def test_a_change_vouches_for_its_own_kind_of_field_in_its_own_sentence(pile, ca
     text = in_sentence(text, 3, lambda one: edit_word(one, 3, head=5, features="Case=Dat"))
     assert (own(text, "head"), own(text, "upos")) == ([1, 3], [2, 3])
     assert len(learned(text, tmp_path)) == 3
-    assert "3 taken as checked (1 wholly; 1 in the arcs" in caplog.text
+    # With marks, the pile has lemmas too, and nobody has vouched for those.
+    kinds = "2 in the arcs" if "Phylodep=" in pile else "1 wholly; 1 in the arcs"
+    assert f"3 taken as checked ({kinds}" in caplog.text
     assert "3 left as guesses (3 unedited)" in caplog.text
 
 
