@@ -71,6 +71,9 @@ def _pack_part(
         common = kind.parameters(manifest.vocabulary)
         base = as_base(small.weights(above[-1:], component), common, parameters)
         bases = manifest.nodes[above[-1]].parts[component].summands
-    steps = steps_for(root, parameters, kind.coarseness, is_root=not above)
+    coarseness = kind.coarseness
+    if packing := kind.recipe.packing:  # Then only a leaf that was adapted since is not yet packed.
+        coarseness *= packing.leaf
+    steps = steps_for(root, parameters, coarseness, is_root=not above)
     training.weights = write_packed(small.folder, weights, steps, base, bases).weights
     training.bases, training.rows = bases, []

@@ -8,7 +8,6 @@ from typing import Any
 import msgspec
 
 from phylodep.components.component import Component, Part
-from phylodep.damping import ADAM_EPSILON
 from phylodep.documents.document import Document
 from phylodep.phylogeny.tree import Tree
 from phylodep.store.manifest import Training
@@ -80,10 +79,7 @@ def leaf_curriculum(
     is_new: bool = False,
 ) -> Curriculum:
     rate = component.recipe.adapting_rate or component.recipe.refining_rate
-    # The leaf is not packed, so all its weights may as well move.
-    recipe = msgspec.structs.replace(
-        component.recipe, refining_rate=rate, refining_epsilon=ADAM_EPSILON
-    )
+    recipe = msgspec.structs.replace(component.recipe, refining_rate=rate)
     sets = {name: examples}, {name: component.examples(dev)}
     return Curriculum(recipe, Tree({name: None}), name, *sets, seed, is_new)
 
