@@ -4,6 +4,7 @@ import pytest
 
 import phylodep
 from calibration import Arcs
+from phylodep.runtime.placement import rank_by_spelling
 from support import arcs, assert_parsed, run, write
 
 
@@ -74,3 +75,17 @@ def test_twenty_real_sentences_give_a_better_and_calibrated_parser(bundled, ud, 
     before, after = (Arcs.of(model, "hu", dev) for model in (bundled, adapted))
     assert after.las > before.las + 5
     assert after.error < 0.1
+
+
+@pytest.mark.parametrize(
+    ("lang", "text"),
+    [
+        ("de", "Die Forscherin hat im Dorf alte Lieder gesammelt."),
+        ("ru", "Бабушка рассказала детям старую сказку."),
+        ("ja", "子どもたちは川で魚を見つけた。"),
+        ("zh", "孩子们在河里找到了一条鱼。"),
+        ("ko", "아이들이 강에서 물고기를 찾았다."),
+    ],
+)
+def test_tells_the_language_of_one_sentence(lang, text, bundled):
+    assert rank_by_spelling(bundled.stored, text)[0].name == lang

@@ -11,7 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phylodep.arrays import preceding
-from phylodep.writing.characters import CharacterTable, codes_of, is_mark
+from phylodep.writing.characters import (
+    UNSPACED_SCRIPTS,
+    CharacterTable,
+    codes_of,
+    is_mark,
+    script_of,
+)
 from phylodep.writing.plain import lowered, plain
 
 Signature = NDArray[np.uint32]
@@ -23,6 +29,8 @@ _RARITY_OF_STRANGERS = 12  # In nats, of a run that a signature lacks.
 _BYTE = np.uint32(8)
 
 _is_letter = CharacterTable(lambda character: character.isalpha() or is_mark(character))
+# In these, a long run is several words or syllables, and seldom comes again.
+_is_dense = CharacterTable(lambda character: script_of(character) in {*UNSPACED_SCRIPTS, "HANGUL"})
 
 
 class Match(NamedTuple):
@@ -45,14 +53,17 @@ def matches(text: str, signatures: Mapping[str, Signature]) -> list[Match]:
     if not len(runs):
         return []
     weights, total, found = np.sqrt(counts), counts.sum(), []
+    codes = codes_of(text)
+    is_dense = 2 * _is_dense(codes).sum() > _is_letter(codes).sum()
     for name, signature in signatures.items():
         own, rarities = signature >> _BYTE, (signature & 255) / _STEPS_TO_A_NAT
         places = np.searchsorted(runs, own).clip(max=len(runs) - 1)
-        is_shared, is_long = runs[places] == own, own & 1 == 1
+        is_shared = runs[places] == own
         score = (weights[places] * (_RARITY_OF_STRANGERS - rarities).clip(0))[is_shared].sum()
-        # Any two languages of one script share their short runs.
-        shared = counts[places[is_shared & is_long]].sum() / total
-        expected = np.exp(-rarities[is_long]).sum()
+        # Any two languages of one alphabet share their short runs.
+        is_telling = (own & 1 == 1) | is_dense
+        shared = counts[places[is_shared & is_telling]].sum() / total
+        expected = np.exp(-rarities[is_telling]).sum()
         found.append((score, Match(name, float(shared / max(expected, 1e-9)))))
     return [match for _, match in sorted(found, key=lambda pair: -pair[0])]
 
