@@ -168,5 +168,5 @@ def test_the_demo_parses_an_unseen_language():
     result = run("demo")
     assert result.returncode == 0
     assert "Portuguese, parsed by its ancestor" in result.stdout
-    assert "words/s" in result.stderr
+    assert "words/s" in result.stderr and "auto chose cy" in result.stderr
     assert int(result.stdout.split("LAS ")[1].split()[0]) > 50

@@ -7,7 +7,8 @@ from tempfile import TemporaryDirectory
 import phylodep
 from phylodep.cli.progress import progress_display
 
-_TEXT = "The linguist wrote twenty sentences, and the parser learned her language."
+_ENGLISH = "The linguist wrote twenty sentences, and the parser learned her language."
+_WELSH = "Mae'r plant yn darllen llyfr yn yr ysgol."
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -18,6 +19,7 @@ def run(options: Namespace) -> None:
     _use_bundled_model()
     _train()
     print(
+        "\nThe languages:       phylodep languages"
         "\nYour own text:       phylodep parse story.txt --text --lang CODE"
         "\nYour own language:   phylodep adapt --help"
         "\nWhole treebanks:     phylodep train --help"
@@ -25,8 +27,11 @@ def run(options: Namespace) -> None:
 
 
 def _use_bundled_model() -> None:
-    parsed = phylodep.load().parse(_TEXT, lang="en", confidence=True)
-    print(f"The bundled model, from plain English text:\n\n{phylodep.show(parsed)}")
+    model = phylodep.load()
+    parsed = model.parse(_ENGLISH, lang="en", confidence=True)
+    print(f"The bundled model, from plain English text:\n\n{phylodep.show(parsed)}", flush=True)
+    parsed = model.parse(_WELSH, lang="auto", confidence=True)
+    print(f"And from text whose language it has to tell:\n\n{phylodep.show(parsed)}")
 
 
 def _train() -> None:
