@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 import msgspec
+import numpy as np
 
 from phylodep._core import Precision
 from phylodep.arrays import Mask, Weights
@@ -136,8 +137,11 @@ class Component(ABC, Generic[RecipeType]):
 
     def informed(self, document: Document, other: Part) -> Document:
         """Some training sentences, with what it takes from one that it learns from."""
-        request = Request(vectors=self.needs_vectors)
-        return document.with_vectors(other.predictor()(document, request).vectors)
+        predict, request = other.predictor(), Request(vectors=self.needs_vectors)
+        found = [predict(block, request).vectors for block in document.blocks()]
+        return document.with_vectors(
+            {name: np.concatenate([one[name] for one in found]) for name in self.needs_vectors}
+        )
 
     def symbols(self, documents: Sequence[Document]) -> Vocabulary:
         """Those that it needs the model's vocabulary to have, for this training data."""

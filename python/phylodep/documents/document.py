@@ -1,7 +1,7 @@
 """The one thing that passes between all steps: sentences as flat arrays."""
 
 import hashlib
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -219,6 +219,11 @@ class Document:
             return self
         blank = self.without(doomed)
         return replace(self.with_guesses(blank, doomed), guessed=blank.guessed)
+
+    def blocks(self, sentences: int = 1000) -> Iterator["Document"]:
+        """Its runs of so many sentences, for work whose memory would grow with the whole."""
+        for first in range(0, len(self), sentences):
+            yield self.take(indices(np.arange(first, min(first + sentences, len(self)))))
 
     def part(self, first: int, end: int) -> "Document":
         """A run of sentences. Unlike `take`, it copies next to nothing, and keeps comments."""

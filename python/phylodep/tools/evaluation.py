@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from phylodep.arrays import indices
 from phylodep.components.component import Request
 from phylodep.components.options import ParseOptions
 from phylodep.documents.document import Document
@@ -31,7 +30,6 @@ SETTINGS = {
     "glosses": "gold words and glosses, with predicted tags and features",
     "text": "raw text",
 }
-_SENTENCES_AT_ONCE = 1000  # Bounds the memory of the vectors that components hand on.
 
 
 @dataclass(frozen=True)
@@ -137,6 +135,4 @@ def score_from(
         parsed = pipeline.predictor("parser")(tagged, request)
         return score(gold, parsed.with_columns({LEMMA: gold.column(LEMMA)}))
     words = gold.without([LEMMA, UPOS, FEATS, HEAD, DEPREL])
-    numbers, size = indices(range(len(words))), _SENTENCES_AT_ONCE
-    blocks = (words.take(numbers[first : first + size]) for first in numbers[::size])
-    return score(gold, Document.join([pipeline.annotate(one, options) for one in blocks]))
+    return score(gold, Document.join([pipeline.annotate(one, options) for one in words.blocks()]))

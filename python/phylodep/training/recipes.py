@@ -5,6 +5,7 @@ from typing import Any
 from msgspec.structs import asdict, replace
 
 from phylodep.components.component import Component
+from phylodep.components.lemmatiser.recipe import LARGE_LEMMATISER
 from phylodep.components.parser.recipe import (
     DEFAULT_PARSER,
     LARGE_PARSER,
@@ -45,7 +46,10 @@ class Recipe(ParserRecipe, frozen=True, kw_only=True):
 
 RECIPES = {
     "default": Recipe(**asdict(DEFAULT_PARSER)),
-    "large": Recipe(**asdict(LARGE_PARSER), tagger=LARGE_TAGGER),  # `train` adds the encoder.
+    # `train` adds the encoder.
+    "large": Recipe(
+        **asdict(LARGE_PARSER), tagger=LARGE_TAGGER, others={"lemmatiser": LARGE_LEMMATISER}
+    ),
     "paper": Recipe(**asdict(PAPER_PARSER)),
 }
 

@@ -1,5 +1,7 @@
 """The lemmatiser's recipe."""
 
+from msgspec.structs import replace
+
 from phylodep.components.recipe import Budget, Walk
 from phylodep.inputs.input import Share, Size
 from phylodep.inputs.spelling import Bits
@@ -30,3 +32,6 @@ DEFAULT_LEMMATISER = LemmatiserRecipe(
     batch=32,
     budget=Budget(power=0.6, family=0.5, leaf=5, treebank=2, from_scratch=2, min_stages=1),
 )
+
+# Its tagger reads the encoder's vectors of a whole stage at once.
+LARGE_LEMMATISER = replace(DEFAULT_LEMMATISER, stage_steps=250)
