@@ -10,6 +10,7 @@ from phylodep.arrays import distinct
 from phylodep.inputs.encoder import EncoderPlan
 from phylodep.inputs.evidence import Lists, Rows, Vectors, Words
 from phylodep.inputs.input import BagInput, IndexInput, Input, SequenceInput
+from phylodep.inputs.pretrained import Pretrained
 from phylodep.networks import dy
 from phylodep.networks.lstm import BiLstm, Steps
 from phylodep.networks.parameters import GraphWeights, to_graph
@@ -18,21 +19,30 @@ from phylodep.networks.parameters import GraphWeights, to_graph
 class Encoder:
     def __init__(self, weights: GraphWeights, plan: EncoderPlan, dropout: float) -> None:
         self._inputs = [_layer_for(one, weights) for one in plan.inputs]
-        self._stacks = [[BiLstm(weights, name) for name in stack] for stack in plan.stacks]
+        # Kept apart from the others, a pretrained encoder's wide vectors need no gradient.
+        last = plan.inputs[-1]
+        self._is_last_apart = isinstance(last, Pretrained) and all(plan.stacks)
+        cuts = [-last.width] if self._is_last_apart else []
+        self._stacks = [
+            [BiLstm(weights, name, [] if depth else cuts) for depth, name in enumerate(stack)]
+            for stack in plan.stacks
+        ]
         self._projections = [weights.dense(name) for name in plan.projections]
         self._dropout = dropout
 
     def __call__(self, words: Words) -> list[dy.Expression]:
         """For each of the plan's outputs, a batch with a vector for every word."""
         pairs = zip(self._inputs, words.evidence, strict=True)
-        inputs = dy.concatenate([layer(evidence) for layer, evidence in pairs])
+        vectors = [layer(evidence) for layer, evidence in pairs]
+        apart = [vectors.pop()] if self._is_last_apart else []
+        inputs = [dy.concatenate(vectors), *apart]
         ways = Steps.both_ways(words.starts)
         contexts = []
         for stack in self._stacks:
             states = inputs
             for layer in stack:
-                states = layer.states(self._drop(states), ways)
-            contexts.append(self._drop(states))
+                states = [layer.states(list(map(self._drop, states)), ways)]
+            contexts.append(self._drop(states[0]))
         return [
             projection * contexts[number % len(contexts)]
             for number, projection in enumerate(self._projections)

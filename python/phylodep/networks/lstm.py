@@ -1,11 +1,16 @@
 """A bidirectional LSTM over many sequences at once, with no padding."""
 
+from collections.abc import Sequence
+from itertools import chain
+
 import numpy as np
 
 from phylodep.arrays import Indices, indices, positions, starts_of
 from phylodep.inputs.lstm import DIRECTIONS, LSTM_ARRAYS
 from phylodep.networks import dy
 from phylodep.networks.parameters import GraphWeights
+
+Pieces = Sequence[dy.Expression]
 
 
 class Steps:
@@ -31,16 +36,16 @@ class Steps:
 
 class _Lstm:
     # Each gate has matrices of its own, as DyNet is slower at slicing than at smaller products.
-    def __init__(self, weights: GraphWeights, name: str) -> None:
-        width, columns = weights.shape(f"{name}.recurrent")
-        self._input, self._recurrent, self._bias = (
-            weights.blocks(f"{name}.{part}", columns // width) for part in LSTM_ARRAYS
-        )
+    def __init__(self, weights: GraphWeights, name: str, cuts: Sequence[int]) -> None:
+        of_input, *others = (f"{name}.{part}" for part in LSTM_ARRAYS)
+        width, columns = weights.shape(others[0])
+        self._input = weights.grid(of_input, columns // width, cuts)
+        self._recurrent, self._bias = (weights.blocks(one, columns // width) for one in others)
 
-    def __call__(self, inputs: dy.Expression, sources: list[int], steps: Steps) -> dy.Expression:
+    def __call__(self, inputs: Pieces, sources: list[int], steps: Steps) -> dy.Expression:
         """The states in the order of `steps`, whose nth item has the input `sources[n]`."""
         products = [
-            dy.affine_transform([bias, weights, inputs])
+            dy.affine_transform([bias, *chain(*zip(weights, inputs, strict=True))])
             for bias, weights in zip(self._bias, self._input, strict=True)
         ]
         states: list[dy.Expression] = []
@@ -72,10 +77,12 @@ class _Lstm:
 
 
 class BiLstm:
-    def __init__(self, weights: GraphWeights, name: str) -> None:
-        self._directions = [_Lstm(weights, f"{name}.{direction}") for direction in DIRECTIONS]
+    """Its inputs come in pieces, which are cut at `cuts`."""
 
-    def states(self, inputs: dy.Expression, ways: tuple[Steps, Steps]) -> dy.Expression:
+    def __init__(self, weights: GraphWeights, name: str, cuts: Sequence[int] = ()) -> None:
+        self._directions = [_Lstm(weights, f"{name}.{way}", cuts) for way in DIRECTIONS]
+
+    def states(self, inputs: Pieces, ways: tuple[Steps, Steps]) -> dy.Expression:
         """For each item of `inputs`, the forward state and then the backward one."""
         return dy.concatenate(
             [
@@ -89,7 +96,7 @@ class BiLstm:
         return dy.concatenate(
             [
                 dy.pick_batch_elems(
-                    lstm(symbols, items[steps.items].tolist(), steps), steps.last_rows.tolist()
+                    lstm([symbols], items[steps.items].tolist(), steps), steps.last_rows.tolist()
                 )
                 for lstm, steps in zip(self._directions, Steps.both_ways(starts), strict=True)
             ]

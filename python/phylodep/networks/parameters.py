@@ -4,7 +4,7 @@ A numpy array indexed [input, output] has the layout of DyNet's column-major (ou
 and one indexed [word, unit] that of a batch of vectors. So nothing is ever transposed.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -45,10 +45,18 @@ class GraphWeights:
 
     def blocks(self, name: str, count: int) -> list[dy.Parameters]:
         """A matrix or a vector, cut by its outputs into equal blocks."""
-        parts = np.split(self._initial[name], count, axis=-1)
-        blocks = [self.collection.parameters_from_numpy(part.T) for part in parts]
-        self._readers[name] = lambda: np.hstack([from_graph(block) for block in blocks])
-        return blocks
+        return [whole for (whole,) in self.grid(name, count, [])]
+
+    def grid(self, name: str, count: int, cuts: Sequence[int]) -> list[list[dy.Parameters]]:
+        """As `blocks`, with each block also cut by its inputs at these places."""
+        grid = [
+            [self.collection.parameters_from_numpy(piece.T) for piece in np.split(block, cuts)]
+            for block in np.split(self._initial[name], count, axis=-1)
+        ]
+        self._readers[name] = lambda: np.hstack(
+            [np.vstack([from_graph(piece) for piece in block]) for block in grid]
+        )
+        return grid
 
     def dense(self, name: str) -> dy.Parameters:
         return self.blocks(name, 1)[0]

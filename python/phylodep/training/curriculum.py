@@ -1,6 +1,6 @@
 """The sentences that each stage of one job is given."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -48,9 +48,8 @@ class Curriculum:
     def schedule(self) -> Schedule:
         return Schedule.of(self.recipe, self.sentences, is_root=self.is_root, is_leaf=self.is_leaf)
 
-    def lessons(self, stages: range) -> list[Lesson]:
+    def lessons(self, stages: range) -> Iterator[Lesson]:
         fixed_dev = self._dev_sample(0) if self.recipe.fixed_dev else None
-        lessons = []
         for stage in stages:
             seed = derive_seed(self.seed, self.node, stage)
             sample = self._sample(self.train, self.schedule.stage_sentences, seed, repeats=True)
@@ -60,8 +59,7 @@ class Curriculum:
             elif shares:
                 sample = with_some_glosses(sample, shares, seed)
             dev = fixed_dev if self.recipe.fixed_dev else self._dev_sample(stage)
-            lessons.append(Lesson(seed, sample, dev, self.schedule.rates(stage), self._damping))
-        return lessons
+            yield Lesson(seed, sample, dev, self.schedule.rates(stage), self._damping)
 
     @property
     def _damping(self) -> Damping:

@@ -98,10 +98,11 @@ class Job(ABC):
         end = min(done + count, schedule.stages or done + count)
         lessons, size = [], 0
         for lesson in self.curriculum.lessons(range(done, end)):
-            if size < _TASK_BYTES:
-                dev = None if lesson.dev is None else self._prepared(lesson.dev)
-                lessons.append(lesson._replace(train=self._prepared(lesson.train), dev=dev))
-                size += sum(rows.nbytes for rows in lessons[-1].train.vectors.values())
+            dev = None if lesson.dev is None else self._prepared(lesson.dev)
+            lessons.append(lesson._replace(train=self._prepared(lesson.train), dev=dev))
+            size += sum(rows.nbytes for rows in lessons[-1].train.vectors.values())
+            if size >= _TASK_BYTES:
+                break
         learner = PartLearner(replace(part, weights={}), [job.part() for job in self.supports])
         return Task(learner, schedule, part.weights or None, history, lessons)
 
