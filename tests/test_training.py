@@ -44,6 +44,13 @@ def test_predicts_only_the_subtypes_of_the_language_at_hand(model, language, sub
     assert {relation for tree in trees for _, relation in tree if ":" in relation} == subtypes
 
 
+def test_a_leaf_learns_its_own_subtype_and_not_its_sisters(release, tmp_path):
+    files = sorted(release.glob("*/*-train.conllu"))  # A toy's dev score is perfect too soon.
+    danish = phylodep.train(files, tmp_path, only="da", recipe=small_recipe())
+    trees = arcs(danish.parse(invented_treebank(20), "da"))
+    assert {relation for tree in trees for _, relation in tree if ":" in relation} == {"nmod:poss"}
+
+
 def test_a_child_starts_from_its_parents_weights(release, tmp_path):
     frozen = phylodep.train(release, tmp_path, only="tr", recipe=small_recipe(refining_rate=0))
     parent, child = (frozen.stored.weights([n], "parser") for n in ("World", "tr"))
