@@ -29,7 +29,9 @@ def las(model, release):
     return model.evaluate(release / "da-test.conllu", start="words")["da"].scores.las
 
 
-def test_learns_from_raw_text_alone(stranger, large_model, written_release, interface, tmp_path):
+def test_learns_from_raw_text_alone(
+    stranger, large_model, written_release, interface, tmp_path, caplog
+):
     raw, out = write(tmp_path / "story.txt", RAW), tmp_path / "taught"
     arguments = ["adapt", "--raw", raw, "--teacher", large_model.path, "--model", stranger.path]
     interface(
@@ -42,6 +44,8 @@ def test_learns_from_raw_text_alone(stranger, large_model, written_release, inte
     *_, record = taught.manifest.data.values()
     assert (record.words, record.model_labelled.sentences) == (0, pytest.approx(120, abs=10))
     assert taught.manifest.nodes["da"].assessment is None
+    taught.parse("Balah lomir.", "da")
+    assert "da was taught by a model and never scored" in caplog.text
 
 
 def test_a_later_adaptation_keeps_what_was_taught(stranger, large_model, tmp_path):

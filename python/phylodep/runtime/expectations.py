@@ -18,14 +18,17 @@ def measured_for(stored: StoredModel, route: Route) -> Measured | None:
 
 
 def warning_of(stored: StoredModel, route: Route) -> str:
-    """Empty unless most arcs will be wrong."""
+    """Empty unless most arcs will be wrong, or nobody can tell."""
     name = route.language
     if measured := measured_for(stored, route):
         warning = f"most arcs will be wrong, as {name} scores {measured.las:.0f} LAS. {_ADVICE}"
         return warning if measured.las < _MOSTLY_WRONG else ""
-    words = sum(stored.manifest.data[code].worth for code in stored.treebanks_below[name])
-    if not route.is_borrowed and words >= _FEW_WORDS:
+    records = [stored.manifest.data[code] for code in stored.treebanks_below[name]]
+    if not route.is_borrowed and sum(record.words for record in records) >= _FEW_WORDS:
         return ""
+    if not route.is_borrowed and any(record.model_labelled for record in records):
+        return f"{name} was taught by a model and never scored, so check its trees. {_ADVICE}"
     unless = " unless the encoder knows it" if stored.pin else ""
     amount = "no" if route.is_borrowed else "little"
-    return f"with {amount} annotation of {name}, expect most arcs to be wrong{unless}. {_ADVICE}"
+    subject = "the language" if route.kind == "trained" and route.is_borrowed else name
+    return f"with {amount} annotation of {subject}, expect most arcs to be wrong{unless}. {_ADVICE}"
