@@ -50,6 +50,10 @@ class UDPipe:
 
         return process
 
+    def whole(self):
+        """As `pipeline`, but trained in one go, so that its parser learns from guessed tags."""
+        return udpipe.Pipeline(self.model("whole"), "tokenize", DEFAULT, DEFAULT, "conllu").process
+
     def model(self, part):
         if part not in self._models:
             key = hashlib.sha256("\0".join([udpipe.__version__, *self._texts]).encode()).hexdigest()
@@ -66,6 +70,8 @@ class UDPipe:
 
     def _train(self, part):
         options = [settings if name == part else "none" for name, settings in PARTS.items()]
+        if part == "whole":
+            options = [""] * len(PARTS)
         data, error = map(_sentences, self._texts), udpipe.ProcessingError()
         model = udpipe.Trainer.train("morphodita_parsito", *data, *options, error)
         if error.occurred():

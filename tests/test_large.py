@@ -200,3 +200,28 @@ def test_only_large_downloads_and_only_once(hub, tmp_path):
     assert command("b", *parse, "--large")[0] == 0
     assert all(COMMIT in path for path in hub.requests if "/resolve/" in path)
     assert (command("b", *parse, "--large"), hub.requests) == ((0, ""), [])
+
+
+@pytest.fixture
+def leaving(large_model):
+    model = phylodep.load(large_model.path)
+    model.manifest.left_to_small = ["sv"]
+    return model
+
+
+def test_a_language_that_it_leaves_is_parsed_and_listed_by_the_small_model(leaving, caplog):
+    small, text = phylodep.load(), "Hunden sover under bordet."
+    assert leaving.parse(text, "Swedish") == small.parse(text, "sv")
+    assert "the encoder does not know sv, so the small model is used" in caplog.text
+    assert leaving.parse(text, "da") != small.parse(text, "da")
+    ours, theirs = ({one.code: one for one in m.languages()} for m in (leaving, small))
+    assert ours["sv"] == theirs["sv"] and ours["da"] != theirs["da"]
+
+
+def test_such_a_language_is_adapted_from_the_small_model_unless_a_relative_is_named(
+    leaving, tmp_path
+):
+    trees, options = write(tmp_path / "a", written_treebank(2)), {"cross_validate": False}
+    assert not phylodep.adapt(trees, "sv", tmp_path / "own", model=leaving, **options).stored.pin
+    adapted = phylodep.adapt(trees, "sv", tmp_path / "under", model=leaving, under="da", **options)
+    assert adapted.stored.pin and adapted.serving("sv") is adapted

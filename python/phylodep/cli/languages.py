@@ -6,6 +6,7 @@ from argparse import ArgumentParser, Namespace
 import phylodep
 from phylodep.cli.options import add_model
 from phylodep.report.table import Table
+from phylodep.store.folder import BUNDLED_LARGE
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -14,7 +15,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    languages = phylodep.load(options.model, large=options.large).languages()
+    # Not `large=True`, as a list needs no encoder.
+    languages = phylodep.load(
+        options.model or (BUNDLED_LARGE if options.large else None)
+    ).languages()
     if options.json:
         print(json.dumps([language._asdict() for language in languages], indent=2))
         return

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, overload
+from typing import TYPE_CHECKING, Any, Self, overload
 
 from phylodep import _core
+from phylodep.caching import cached
 from phylodep.components.component import Predictor
 from phylodep.components.options import ParseOptions
 from phylodep.documents.conllu import is_conllu, read_conllu, write_conllu
@@ -65,7 +66,7 @@ class Analyser:
         self.router = Router(self.stored)
         self._cache = PredictorCache(cache_megabytes, _core.Precision[self.precision])
         self._consultants = Consultants(self.stored)
-        self._warning_of = cache(partial(warning_of, self.stored))
+        self._warning_of = cache(warning_of)
         self._notes: set[str] = set()
 
     @property
@@ -73,11 +74,26 @@ class Analyser:
         """The nodes that have a finished parser."""
         return [name for name, node in self.manifest.nodes.items() if node.has("parser")]
 
+    def serving(self, lang: str) -> Self:
+        """Itself, or the small model for a language that a large one would parse worse."""
+        is_left = self.router.route(lang).language in self.manifest.left_to_small
+        return self._small if is_left else self
+
+    @cached
+    def _small(self) -> Self:
+        return type(self)(None, self.precision, self.cache_megabytes)
+
     def route(self, lang: str) -> Route:
         """Which node parses a language, and why."""
-        return self.router.route(lang)
+        if (model := self.serving(lang)) is self:
+            return self.router.route(lang)
+        route = model.route(lang)
+        note = f"the encoder does not know {route.language}, so the small model is used"
+        return replace(route, note=f"{note}. {route.note}" if route.note else note)
 
     def pipeline(self, lang: str, options: ParseOptions = _DEFAULTS) -> Pipeline:
+        if (model := self.serving(lang)) is not self:
+            return model.pipeline(lang, options)
         route = self.route(lang)
         node, is_borrowed = route.node, route.is_borrowed
 
@@ -87,13 +103,7 @@ class Analyser:
 
         has = self.manifest.nodes[node].has
         components = [one for name, one in self.stored.components.items() if has(name)]
-        return Pipeline(
-            node,
-            components,
-            load,
-            obeys_ud=self.stored.obeys_ud(node),
-            consultant=self._consultants.of(node, options),
-        )
+        return Pipeline(self.stored, node, components, load, self._consultants.of(node, options))
 
     def analyse(self, given: Any, lang: str, **options: Any) -> Document:
         """Splits, tags, lemmatises and parses one input, as far as it needs that.
@@ -208,19 +218,22 @@ class Analyser:
             documents = pipeline.with_categories(itertools.chain(first, rest), source, options)
         if options.is_plain_text:
             return pipeline, documents
-        adaptation = self.manifest.nodes[pipeline.node].adaptation
+        manifest = pipeline.stored.manifest
+        adaptation = manifest.nodes[pipeline.node].adaptation
         may_split = options.keep_arcs and not options.keep_tokens and FORM in pipeline.fills
         if may_split and adaptation and not adaptation.is_borrowed:
             documents = split_anew(documents, pipeline.splitter(replace(options, layout="lines")))
         if options.retag:
             return pipeline, documents
-        known = self.manifest.vocabulary_of(self.route(lang).node).get("tags", [])
+        known = manifest.vocabulary_of(pipeline.node).get("tags", [])
         return pipeline, with_odd_tags_noted(source, documents, known)
 
     def _announced(self, lang: str, options: ParseOptions) -> Pipeline:
         route, pipeline = self.route(lang), self.pipeline(lang, options)
         self._note_once(route.note)
-        pipeline.on_guessed_tags = partial(self._note_once, self._warning_of(route))
+        pipeline.on_guessed_tags = partial(
+            self._note_once, self._warning_of(pipeline.stored, route)
+        )
         return pipeline
 
     def _note_once(self, note: str) -> None:

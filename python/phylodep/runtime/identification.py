@@ -1,6 +1,6 @@
 """Finds the languages of a model that a text is spelled most like. It loads no network."""
 
-from phylodep.phylogeny.languages import is_language
+from phylodep.phylogeny.languages import is_language, language_of
 from phylodep.runtime.stored import StoredModel
 from phylodep.writing.signature import Match, matches
 
@@ -13,10 +13,13 @@ def likest(stored: StoredModel, text: str) -> list[Match]:
     """The languages that it can parse, the likeliest first."""
     manifest, found = stored.manifest, dict[str, Match]()
     for code, likeness in matches(text[:SAMPLE_CHARACTERS], stored.signatures):
-        leaf = manifest.data[code].leaf if code in manifest.data else ""
+        # It may know the spelling of a language that it has no data for.
+        name = manifest.data[code].leaf if code in manifest.data else language_of(code)
         # Spelling cannot tell one treebank's conventions from another's.
-        if (parent := manifest.tree.get(leaf) or "") in manifest.nodes and is_language(parent):
-            leaf = parent
-        if leaf in manifest.nodes and manifest.nodes[leaf].has("parser"):
-            found.setdefault(leaf, Match(leaf, likeness))
+        if (parent := manifest.tree.get(name) or "") in manifest.nodes and is_language(parent):
+            name = parent
+        is_trained = name in manifest.nodes and manifest.nodes[name].has("parser")
+        is_borrowed = code not in manifest.data and name in manifest.tree
+        if is_trained or is_borrowed or name in manifest.left_to_small:
+            found.setdefault(name, Match(name, likeness))
     return list(found.values())

@@ -18,6 +18,7 @@ from phylodep.documents.document import Document
 from phylodep.documents.source import Source
 from phylodep.documents.symbols import CONFIDENCE, TAG_CHANCES, UPOS
 from phylodep.errors import InputError
+from phylodep.runtime.stored import StoredModel
 from phylodep.writing.plain import plain
 
 
@@ -25,24 +26,23 @@ class Pipeline:
     """Knows of a component only what it needs and fills.
 
     Args:
+        stored: The model that they are of.
         node: Whose weights they have.
         components: Those that the language has, each after any that it needs.
         load: Gives a component's predictor by name, and raises if the language lacks it.
-        obeys_ud: Whether its analyses are held to UD's rules by default.
         consultant: Knows the language's wordbook, if it has one.
     """
 
     def __init__(
         self,
+        stored: StoredModel,
         node: str,
         components: Sequence[Component[Any]],
         load: Callable[[str], Predictor],
-        *,
-        obeys_ud: bool,
         consultant: Consultant,
     ) -> None:
-        self.node, self.components, self._load = node, components, load
-        self._obeys_ud, self.consultant = obeys_ud, consultant
+        self.stored, self.node, self.components, self._load = stored, node, components, load
+        self._obeys_ud, self.consultant = stored.obeys_ud(node), consultant
         self.fills = {name for component in components for name in component.fills}
         self.on_guessed_tags: Callable[[], None] = lambda: None  # Where that is most of them.
         self._predictors: dict[str, Predictor] = {}

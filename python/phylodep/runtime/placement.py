@@ -72,9 +72,11 @@ def rank(
     text = Tokens(tagged).text()
     if tagged.count(~tagged.is_missing(UPOS)).min(initial=1) == 0 and stored.signatures:
         return rank_by_spelling(stored, text)
-    tagged, trees = (parser.prepared(one, threads) for one in (tagged, trees))
     alike = likest(stored, text)
     own = next((one.name for one in alike[:1] if one.likeness >= ALIKE), None)
+    if own and own not in stored.manifest.nodes.keys() - stored.manifest.left_to_small:
+        return rank_by_spelling(stored, text)  # It has no parser here that could be tried.
+    tagged, trees = (parser.prepared(one, threads) for one in (tagged, trees))
     likenesses = {name: min(100, 100 * likeness) for name, likeness in alike}
     routes = _shortlist(stored, [one.name for one in alike[:_NEAREST]])
     has_root = routes[0].is_borrowed
@@ -108,10 +110,11 @@ def rank(
 
 def _shortlist(stored: StoredModel, leaves: list[str]) -> list[Route]:
     """Of a model with many parsers, only the largest families and those above some leaves."""
-    routes = Router(stored).distinct_routes()
+    router = Router(stored)
+    routes = router.distinct_routes()
     if len(routes) <= _MOST_ROUTES or not leaves:
         return routes
-    near = {node for leaf in leaves for node in stored.manifest.path_to(leaf)}
+    near = {node for leaf in leaves for node in stored.manifest.path_to(router.route(leaf).node)}
     by_size = sorted(routes, key=lambda route: -len(stored.treebanks_below[route.node]))
     near.update(route.node for route in by_size[: _MOST_ROUTES // 3])
     return [route for route in routes if route.node in near]

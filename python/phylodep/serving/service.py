@@ -62,7 +62,7 @@ class Service:
         pipeline = self.model.pipeline(lang, options).only(order.components)
         (document,) = analyse_all(pipeline, [given], options)
         route = self.model.route(lang)
-        notes = [route.note, warning_of(self.model.stored, route)] if order.components else []
+        notes = [route.note, warning_of(pipeline.stored, route)] if order.components else []
         return Answer(lang, document, [note for note in notes if note])
 
     def _text_of(self, order: Order) -> str:

@@ -26,9 +26,10 @@ from phylodep.store.migration import upgraded
 TableType = TypeVar("TableType")
 
 BUNDLED = Path(__file__).parents[1] / "bundled"
-BUNDLED_LARGE = BUNDLED.with_name("bundled_large")
+BUNDLED_LARGE = BUNDLED / "large"
 
 _LOCK = ".lock"
+_WRITERS = 16
 _OWN_FILE = re.compile(rf"[0-9a-f]{{64}}\.safetensors|{PARTIAL_NAME.pattern}")
 _LARGEST_TABLE = 1 << 28  # Once it is inflated.
 _DAMAGE = (KeyError, TypeError, AttributeError, ValueError, RecursionError, msgspec.DecodeError)
@@ -41,14 +42,16 @@ class ModelFolder:
         """None is the model that comes with phylodep."""
         self.path = BUNDLED if path is None else Path(path).absolute()
         self.manifest_path = self.path / "manifest.json"
+        # The two bundled models keep their arrays together, as they have many in common.
+        self._arrays = BUNDLED if self.path == BUNDLED_LARGE else self.path
         self._unwritten: dict[str, bytes] = {}  # The tables of a model in an earlier format.
 
     def arrays_path(self, digest: str) -> Path:
-        return self.path / f"{digest}.safetensors"
+        return self._arrays / f"{digest}.safetensors"
 
     def files(self, manifest: Manifest) -> list[str]:
-        names = [self.manifest_path.name, *(f"{one}.safetensors" for one in manifest.digests)]
-        return [f"{self.path}/{name}" for name in names]
+        arrays = (f"{self._arrays}/{digest}.safetensors" for digest in manifest.digests)
+        return [str(self.manifest_path), *arrays]
 
     def read_manifest(self) -> Manifest:
         """In today's format, whichever the file has."""
@@ -103,12 +106,20 @@ class ModelFolder:
 
     def copy_files(self, source: "ModelFolder", digests: Iterable[str]) -> None:
         """No file of arrays ever changes, so two models on one disk can share its space."""
-        for digest in digests:
+        from concurrent.futures import (
+            ThreadPoolExecutor,
+        )  # Only here, as parsing has no need of it.
+
+        unlinked = []
+        for digest in set(digests):
             if not (path := self.arrays_path(digest)).exists():
                 try:
                     path.hardlink_to(source.arrays_path(digest).resolve())
                 except OSError:
-                    self._write(source._read(digest, "some of its arrays"))
+                    unlinked.append(digest)
+        # Each write waits for the disk, which serves many at once in about the time of one.
+        with ThreadPoolExecutor(_WRITERS) as pool:
+            list(pool.map(lambda one: self._write(source._read(one, "some arrays")), unlinked))
 
     def write_arrays(self, arrays: Mapping[str, NDArray[Any]]) -> str:
         """Returns the digest that names them."""

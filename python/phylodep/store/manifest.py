@@ -152,6 +152,7 @@ class Manifest(Record):
     sentence_hashes: Digest | None = None
     signatures: Digest | None = None
     measured: dict[str, Measured] = {}  # By node of the whole tree.
+    left_to_small: list[str] = []  # Languages that the bundled small model parses in its place.
 
     @property
     def digests(self) -> set[str]:

@@ -62,7 +62,7 @@ def doubts(
     with Source.open(source, chosen) as opened:
         pipeline, blocks = model.read(opened, lang, chosen)
         documents = list(blocks)
-    known = model.stored.training_hashes(pipeline.node)
+    known = pipeline.stored.training_hashes(pipeline.node)
     if seen := sum(is_among(one, known).sum() for one in documents):
         log.warning("the model was trained on %d of these sentences, and doubts them less", seen)
     every = (doubt for one in documents for doubt in _strongest_of(one, pipeline, chosen, top))

@@ -65,12 +65,12 @@ def evaluate_model(
         raise InputError(f"start must be one of {', '.join(SETTINGS)}")
     chosen, results = ParseOptions(**options), {}
     for code, gold in gold_treebanks(model, data, split, lang, chosen, start=start):
-        route, stored = model.route(lang or code), model.stored
+        route, stored = model.route(lang or code), model.serving(lang or code).stored
         if start == "tags" and gold.is_guessed(UPOS).any():
             log.warning("%s: the parser starts from some tags that are unchecked guesses", code)
         is_seen = is_among(gold, stored.training_hashes(route.node))
         is_behind = code in stored.treebanks_behind(route.node)
-        on_test = is_behind and model.manifest.data[code].trained_on_test
+        on_test = is_behind and stored.manifest.data[code].trained_on_test
         if on_test and is_seen.any() and not is_seen.all():
             log.warning(
                 "%s: the model was trained on %d of these sentences, so only the other %d count",

@@ -28,7 +28,7 @@ def languages(model: Analyser) -> list[Language]:
         for node, parent in tree.parents.items()
         if is_language(node) or not (tree.children[node] or is_language(parent or ""))
     )
-    found = [_language(model, code) for code in codes if model.router.can_parse(code)]
+    found = [_language(model.serving(code), code) for code in filter(model.router.can_parse, codes)]
     return sorted(found, key=lambda language: language.name.casefold())
 
 

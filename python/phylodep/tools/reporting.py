@@ -32,7 +32,7 @@ def report(
     scored = {
         route.node: assess_path(model.stored, model.precision, route.node, gold, f"{split} set")
         for code, gold in treebanks
-        if not (route := model.route(code)).is_borrowed
+        if not (route := model.route(code)).is_borrowed and model.serving(code) is model
     }
     if data and not scored:
         raise InputError("the model was trained on none of these languages")

@@ -55,7 +55,7 @@ def suggest(
     ranking = Ranking[Suggestion](top)
     with Source.open(source, chosen) as opened:
         pipeline, documents = model.read(opened, lang, chosen)
-        known = model.stored.training_hashes(pipeline.node)
+        known = pipeline.stored.training_hashes(pipeline.node)
         for document in (pipeline.annotate(one, chosen) for one in documents):
             # A bad sentence that was passed over has no confidences.
             if len(document) and CONFIDENCE in document.vectors:

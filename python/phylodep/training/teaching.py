@@ -43,7 +43,7 @@ def labelled_by(
     """The sentences of some text files, with the teacher's tags and all but its weakest arcs."""
     threads = min(max(1, jobs or usable_cores()), usable_cores())
     options = ParseOptions(layout="text", confidence=True, threads=threads, tiers=tiers)
-    parser, blocks = teacher.stored.components["parser"], []
+    parser, blocks = teacher.serving(lang).stored.components["parser"], []
     for path in files_named(listed(raw), is_plain_text=True).values():
         log.warning("the teacher is annotating %s", path)
         with Source.open(path, options) as source:

@@ -67,6 +67,7 @@ def grafted(
             nodes[old.stands_for[-1]] = old
     manifest.nodes = nodes | {leaf: replace(node, parent=heirs.get(node.parent, node.parent))}
 
+    manifest.left_to_small = [code for code in manifest.left_to_small if code != leaf]
     manifest.measured.pop(leaf, None)
     if node.adaptation and (scores := node.adaptation.las_from_words):
         manifest.measured[leaf] = Measured(round(scores[1], 2), "words", "cross-validation")

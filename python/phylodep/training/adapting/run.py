@@ -1,5 +1,6 @@
 """`phylodep.adapt`."""
 
+import logging
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -30,6 +31,8 @@ from phylodep.training.teaching import Teacher, labelled_by, teacher_for
 from phylodep.training.walk import checked_seed
 from phylodep.training.workers import open_workers, usable_cores
 from phylodep.writing.signature import Signature
+
+log = logging.getLogger(__name__)
 
 
 def adapt(
@@ -86,6 +89,9 @@ def adapt(
     if not (files or raw or listed(lexicon)):
         raise InputError("give annotated files, raw text with --raw, or a word list with --lexicon")
     site, seed = Site.find(source.manifest, lang, under), checked_seed(seed)
+    if (serving := source.serving(under or site.leaf)) is not source:
+        log.warning("%s", source.route(under or site.leaf).note)
+        source = serving
     is_other_scheme, had_leaf = scheme.lower() != "ud", site.leaf in source.nodes
     folder.check_as_output()
     check_replaceable(folder, source.stored, site.leaf)
