@@ -1,56 +1,68 @@
 """The tables of the bundled model's card."""
 
 import statistics
+from collections import defaultdict
 
 from bundle_data import folder_of
+from measure import with_mean
 from phylodep.report.table import Table
 from phylodep.treebanks.download import metadata_of
 from published import UDPIPE_2
 
 METRICS = {"word_f1": "words", "upos": "UPOS", "lemmas": "lemmas", "las": "LAS"}
-SIZES = [(0, 500), (500, 2000), (2000, 10_000), (10_000, 30_000), (30_000, 1_000_000)]
+SIZES = [500, 2000, 10_000, 30_000]
 
 
-def card_tables(model, results, data):
+def card_tables(small, large, results, data):
+    """`results` has each model's by "small" and "large"."""
     tables = {
-        "By size": by_size(model),
-        "Beside UDPipe 2": beside_udpipe(results),
-        "By treebank": by_treebank(results),
-        "Sources": sources(model, data),
+        "By size": by_size(small, large),
+        "Beside UDPipe 2": beside_udpipe(results["small"], results["large"]),
+        "By treebank": by_treebank(results["small"], results["large"]),
+        "Sources": sources(small, data),
     }
     return "\n".join(f"## {title}\n\n{one.render('markdown')}" for title, one in tables.items())
 
 
-def by_size(model):
-    table = Table(["training words", "languages", "mean LAS", "with LAS over 50"])
-    measured = [one for one in model.languages() if one.words and one.las is not None]
-    for least, most in SIZES:
-        if scores := [one.las for one in measured if least <= one.words < most]:
-            name = f"{least:,} to {most:,}" if (least, most) != SIZES[-1] else "more"
-            good = sum(las > 50 for las in scores)
-            table.rows.append([name, len(scores), statistics.fmean(scores), good])
+def by_size(small, large):
+    table = Table(["annotated words", "scored languages", "small", "over 50", "large", "over 50"])
+    groups = defaultdict(list)
+    for one in sorted(small.languages(), key=lambda one: (one.words, one.source)):
+        if one.las is not None:
+            own = large.manifest.measured.get(one.code, one)
+            groups[_size_of(one)].append((one.las, own.las))
+    for name, pairs in groups.items():
+        row = [name, len(pairs)]
+        for scores in zip(*pairs, strict=True):
+            row += [statistics.fmean(scores), sum(las > 50 for las in scores)]
+        table.rows.append(row)
     return table
 
 
-def beside_udpipe(results):
+def _size_of(language):
+    if not language.words:
+        return "none, taught" if language.source == "taught" else "none"
+    return next((f"under {size:,}" for size in SIZES if language.words < size), "more")
+
+
+def beside_udpipe(small, large):
     """Without those that were trained on some of their test file."""
-    codes = [code for code in UDPIPE_2 if code in results and not results[code].trained_on_test]
-    codes = [code for code in codes if results[code].route.kind == "trained"]
-    table = Table(["treebank", "phylodep", "UDPipe 2"])
-    table.rows += ([code, results[code].scores.las, UDPIPE_2[code]] for code in codes)
-    if codes:
-        _, *columns = zip(*table.rows, strict=True)
-        table.rows.append(["mean", *map(statistics.fmean, columns)])
-    return table
+    codes = [code for code in UDPIPE_2 if code in small and not small[code].trained_on_test]
+    codes = [code for code in codes if small[code].kind == "trained"]
+    table = Table(["treebank", "small", "large", "UDPipe 2"])
+    table.rows += (
+        [code, small[code].las, (small | large)[code].las, UDPIPE_2[code]] for code in codes
+    )
+    return with_mean(table) if codes else table
 
 
-def by_treebank(results):
-    table = Table(["treebank", "trained on", "scored words", *METRICS.values()])
+def by_treebank(small, large):
+    table = Table(["treebank", "trained on", "scored words", *METRICS.values(), "large"])
     kinds = {"trained": "it", "same-language": "its language", "unseen-language": "neither"}
-    for code, result in results.items():
-        kind = "4/5 of its test file" if result.trained_on_test else kinds[result.route.kind]
-        scores = result.scores.as_dict()
-        table.rows.append([code, kind, result.scores.words, *(scores[name] for name in METRICS)])
+    for code, result in small.items():
+        kind = "4/5 of its test file" if result.trained_on_test else kinds[result.kind]
+        scores = [result.scores[name] for name in ("words", *METRICS)]
+        table.rows.append([code, kind, *scores, large[code].las if code in large else None])
     return table
 
 

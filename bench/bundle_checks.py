@@ -16,12 +16,15 @@ from phylodep.documents.surface import Tokens
 from phylodep.report.table import Table
 from phylodep.runtime.placement import rank_by_spelling
 from phylodep.treebanks.annotation import read_annotation
-from study import COVERED, UNCOVERED, Study, language_of, print_parts, study_options
+from phylodep.treebanks.discovery import find_treebanks
+from study import COVERED, UNCOVERED, Study, language_of, print_parts, study_options, write
+from udpipe_peer import UDPipe
 from validity import validator_errors
 
 TEXT_WORDS, TEXTS = 200, 5
 VALIDATED_LANGUAGES, VALIDATED_SENTENCES = 32, 50
 FEW_WORDS = 500
+BESIDE_UDPIPE = ["ta_mwtt", "hsb_ufal", "ka_gnc", "tr_framenet", "cs_cltt", "wo_wtb"]
 
 
 class Checks(Study):
@@ -90,6 +93,20 @@ class Checks(Study):
                 table.rows.append([code, self.las(self.model, code), after])
             yield with_mean(table)
 
+    def udpipe(self):
+        """From raw text, beside UDPipe 1.4 trained with its defaults on each treebank's files."""
+        data, table = self.out / "data", Table(["treebank", "words", "phylodep", "UDPipe 1.4"])
+        banks = {bank.code: bank for bank in find_treebanks([data / "train", data / "dev"])}
+        for code in BESIDE_UDPIPE:
+            (gold,) = self.held_out[code]
+            parsed = UDPipe(banks[code], self.out / "udpipe").whole()(
+                Tokens(read_annotation([gold])).text()
+            )
+            theirs = phylodep.evaluate(gold, write(self.out / "udpipe.conllu", parsed))
+            ours = self.model.evaluate(gold, start="text")[code].scores
+            table.rows.append([code, self.model.manifest.data[code].words, ours.las, theirs.las])
+        yield with_mean(table)
+
     def start(self):
         """The whole command on one sentence, the best of five runs."""
         table = Table(["--lang", "seconds", "peak MB"])
@@ -105,6 +122,6 @@ class Checks(Study):
 
 if __name__ == "__main__":
     parts = [Checks.detection, Checks.validity, Checks.smallest, Checks.outside, Checks.start]
-    parser = study_options(__doc__, parts)
+    parser = study_options(__doc__, [*parts, Checks.udpipe])
     parser.add_argument("--model", type=Path, help="default: the bundled one")
     print_parts(Checks(parser.parse_args()))

@@ -70,11 +70,11 @@ class BundleData:
     def test(self):
         return self.out / "test"
 
+    def has(self, language):
+        return not self.languages or language in self.languages
+
     def treebanks(self):
-        found = find_treebanks(self.ud)
-        return [
-            one for one in found if not self.languages or language_of(one.code) in self.languages
-        ]
+        return [one for one in find_treebanks(self.ud) if self.has(language_of(one.code))]
 
     def open_treebanks(self):
         return [bank for bank in self.treebanks() if not objection_to(folder_of(bank))]
@@ -100,7 +100,7 @@ class BundleData:
 
     def _cut(self, bank, *, uses_test):
         dev, test = sentences_in(bank.split("dev")), sentences_in(bank.split("test"))
-        held = _first(dev, min(DEV_WORDS, words_in(dev) // 2))
+        held = first_words(dev, min(DEV_WORDS, words_in(dev) // 2))
         trained = int(len(test) * TRAINED_SHARE_OF_TEST) if uses_test else 0
         parts = {
             self.train / f"{bank.code}-ud-train.conllu": sentences_in(bank.training_files),
@@ -114,9 +114,10 @@ class BundleData:
                 write(path, sentences)
 
 
-def _first(sentences, words):
+def first_words(sentences, words):
+    """Whole sentences."""
     count = 0
-    while words > 0:
+    while words > 0 and count < len(sentences):
         words -= words_in([sentences[count]])
         count += 1
     return sentences[:count]
