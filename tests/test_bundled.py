@@ -1,10 +1,13 @@
+import os
 import re
+from pathlib import Path
 
 import pytest
 
 import phylodep
 from calibration import Arcs
 from phylodep.runtime.placement import rank_by_spelling
+from phylodep.store.folder import BUNDLED_LARGE
 from support import arcs, assert_parsed, run, write
 
 
@@ -13,11 +16,16 @@ def bundled():
     return phylodep.load()
 
 
-def test_is_small_and_has_only_the_files_that_it_names(bundled):
-    files = {path.name: path.stat().st_size for path in bundled.path.glob("*.*")}
-    assert sum(files.values()) < 60_000_000
-    arrays = {f"{digest}.safetensors" for digest in bundled.manifest.digests}
-    assert files.keys() == {"README.md", "manifest.json", *arrays}
+@pytest.fixture(scope="module")
+def large():
+    return phylodep.load(BUNDLED_LARGE)
+
+
+def test_is_small_and_has_only_the_files_that_it_names(bundled, large):
+    files = set(bundled.path.rglob("*.*"))
+    assert sum(path.stat().st_size for path in files) < 60_000_000
+    named = [name for one in (bundled, large) for name in one.stored.folder.files(one.manifest)]
+    assert files == {bundled.path / "README.md", *map(Path, named)}
 
 
 def test_its_card_credits_every_treebank_under_an_open_licence(bundled):
@@ -89,3 +97,10 @@ def test_twenty_real_sentences_give_a_better_and_calibrated_parser(bundled, ud, 
 )
 def test_tells_the_language_of_one_sentence(lang, text, bundled):
     assert rank_by_spelling(bundled.stored, text)[0].name == lang
+
+
+def test_the_large_one_needs_no_encoder_to_list_languages_or_to_hand_one_on(bundled, large):
+    listed = run("languages", "--large", env=os.environ | {"PHYLODEP_ENCODER": "nowhere"})
+    assert listed.returncode == 0 and "Hungarian" in listed.stdout
+    text = "Xale yi dañuy jàng téere ci ekool ba."
+    assert large.parse(text, "auto") == bundled.parse(text, "wo")

@@ -21,7 +21,9 @@ PAGES = [
 ]
 BLOCK = re.compile(r"(<!-- not run.*?-->\n)?```(sh|python)\n(.*?)```", re.DOTALL)
 # These train for long, or reach the network. Their options are still checked.
-NOT_RUN = re.compile(r"ud-treebanks-v\d|runs/|phylodep (download|demo|serve)|--scheduler")
+NOT_RUN = re.compile(
+    r"ud-treebanks-v\d|runs/|phylodep (download|demo|serve)|--(scheduler|large|teacher)"
+)
 
 
 @pytest.fixture(scope="module")

@@ -50,6 +50,13 @@ def test_the_real_encoder_is_close_to_its_floats():
     assert error_against_floats(pin, tokeniser, weights, words, heads=heads) < 0.3
 
 
+@pytest.mark.skipif("PHYLODEP_REAL_ENCODER" not in os.environ, reason="it downloads 1.1 GB")
+def test_the_bundled_large_model_parses_a_language_with_no_treebank():
+    model = phylodep.load(large=True)
+    (found,) = model.analyse("A gyerekek könyvet olvasnak az iskolában.", "hu").sentences
+    assert " ".join(word.deprel for word in found.words) == "det nsubj obj root det obl punct"
+
+
 def test_vectors_depend_on_neither_the_batch_nor_the_threads(encoder):
     chance = random.Random(0)
     words = ["".join(chance.choices(LETTERS, k=chance.randint(1, 4))) for _ in range(30)]

@@ -55,8 +55,6 @@ def load(
     >>> print(load().parse("Hello", lang="en"))  # doctest: +ELLIPSIS
     # newpar...
     """
-    if large and path is None and not BUNDLED_LARGE.exists():
-        raise ModelError("no large model is bundled: train one with --encoder, and name its folder")
     model = Model(BUNDLED_LARGE if large and path is None else path, precision, cache_megabytes)
     if large:
         if (pin := model.stored.pin) is None:
