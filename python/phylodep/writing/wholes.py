@@ -1,6 +1,7 @@
 """Stretches of text that are one token in every language: addresses, emoji and the like."""
 
 from collections.abc import Iterator
+from functools import cache
 
 import regex
 
@@ -25,12 +26,11 @@ _PATH = rf"(?:[.,:;!?'|]*+(?:{_PART}|{_BRACKETED}))*+"
 _HOST = rf"(?:(?:{_LETTER}|-)++\.)"
 # Only domains that are no common word, as a missing space after a full stop looks the same.
 _BARE_HOST = rf"{_HOST}+(?:com|org|edu|gov|net|info|io|co\.uk)(?!{_LETTER}|\.{_LETTER})"
-ADDRESS = regex.compile(
+_ADDRESS = (
     rf"(?<!{_LETTER}|[-_%+])(?:"
     rf"(?:[a-z]{{2,10}}://|mailto:|www\.|doi:(?=10))(?=/?{_PART}){_PATH}"
     rf"|(?:{_LETTER}|[_%+])(?:\.?(?:{_LETTER}|[-_%+]))*+@{_HOST}+{_LETTER}++"
-    rf"|(?-i:{_BARE_HOST})(?:(?=/){_PATH})?)",
-    regex.IGNORECASE | regex.VERSION1,
+    rf"|(?-i:{_BARE_HOST})(?:(?=/){_PATH})?)"
 )
 
 _ELLIPSIS = regex.compile(r"\.{0,2}…[.…]*|\.{3}[.…]*")
@@ -46,6 +46,12 @@ _may_be_in_emoji = CharacterTable(
 )
 
 
+@cache
+def _address() -> "regex.Pattern[str]":
+    """Only for a text that may have one, as it is slow to compile."""
+    return regex.compile(_ADDRESS, regex.IGNORECASE | regex.VERSION1)
+
+
 def address_spans(text: str) -> Iterator[tuple[int, int]]:
     """URLs and mail addresses, without the punctuation of the sentence around them."""
     done = 0
@@ -53,7 +59,8 @@ def address_spans(text: str) -> Iterator[tuple[int, int]]:
         before = _STRETCH_BEFORE.match(text, done, clue.start())
         after = _STRETCH.match(text, clue.end())
         assert before and after
-        yield from (found.span() for found in ADDRESS.finditer(text, before.start(), after.end()))
+        found = _address().finditer(text, before.start(), after.end())
+        yield from (one.span() for one in found)
         done = after.end()
 
 
