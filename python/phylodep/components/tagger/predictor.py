@@ -25,7 +25,8 @@ STATES = "tagger_states"  # Names each word's vector in context.
 NEW_AUXILIARY_COST = 2.0
 # What a tag gains if a word list has it, and a feature if a gloss names it.
 _LEAD = 3.0
-_LEAD_UNTRAINED = 10.0  # In a model that has not learned to read such clues for itself.
+# In a tagger that has not learned to read such clues, or is too sure of its language to heed them.
+_STRONG_LEAD, _WORDS_THAT_MAKE_SURE = 10.0, 5000
 _LEAD_OF_FUNCTION_WORD = 8.0  # For the tags that a gloss of only abbreviations speaks for.
 _TAGS_OF_ADDRESSES = ("NOUN", "PROPN", "SYM", "X")  # Treebanks differ.
 
@@ -37,7 +38,7 @@ class TaggerPredictor:
         weights = self._classes.narrowed(part.weights)
         self._read, self._encoder = plan.reader(part.vocabulary), plan.load(weights, precision)
         reads_lists = any(isinstance(one, Listing) for one in plan.inputs)
-        self._lead = _LEAD if reads_lists else _LEAD_UNTRAINED
+        self._lead = _LEAD if reads_lists and part.words < _WORDS_THAT_MAKE_SURE else _STRONG_LEAD
         self._bias = weights[BIAS]
         self._auxiliaries = set(() if part.is_borrowed else table.auxiliaries or ())
 
