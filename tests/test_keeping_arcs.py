@@ -166,6 +166,7 @@ def test_guessed_tags_are_made_anew_unless_one_was_edited(text_model):
     text = running_text(written_treebank(3, seed=9))
     words = edit_column(without_arcs(text_model.parse(text, "da")), 3, lambda _: "_")
     words = edit_column(words, 5, lambda _: "_")
+    words = edit_column(words, 2, lambda _: "given")  # Only one of the models has a lemmatiser.
     poor, good = (
         phylodep.load().parse(words, "da"),
         text_model.parse(words, "da"),

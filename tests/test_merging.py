@@ -86,7 +86,7 @@ def test_an_adapted_model_splits_anew_only_what_nobody_has_touched(tmp_path):
     gold = write(tmp_path / "gold.conllu", written_treebank(30))
     model = phylodep.adapt(gold, "fo", tmp_path / "model", cross_validate=False)
     story = "Balah  lomir zum kanij.\n\nDukoh nesar zum tobij.\n\nMisah bunar zum dalej.\n\n"
-    first, second, third = blocks(phylodep.load().parse(story, "fo"))
+    first, second, third = blocks(phylodep.load().parse(story, "World"))
     joined = phylodep.load().parse(first.replace("\tBalah", "\tBalaha"), "fo", keep_arcs=True)
     others = edit_word(second, 1, tag="SYM") + edit_word(third, 1, misc="Gloss=x") + joined
     assert "3-4\tzum" not in first + others
