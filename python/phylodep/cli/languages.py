@@ -16,9 +16,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     # Not `large=True`, as a list needs no encoder.
-    languages = phylodep.load(
-        options.model or (BUNDLED_LARGE if options.large else None)
-    ).languages()
+    path = options.model or (BUNDLED_LARGE if options.large else None)
+    languages = phylodep.load(path).languages()
     if options.json:
         print(json.dumps([language._asdict() for language in languages], indent=2))
         return
