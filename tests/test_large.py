@@ -225,3 +225,6 @@ def test_such_a_language_is_adapted_from_the_small_model_unless_a_relative_is_na
     assert not phylodep.adapt(trees, "sv", tmp_path / "own", model=leaving, **options).stored.pin
     adapted = phylodep.adapt(trees, "sv", tmp_path / "under", model=leaving, under="da", **options)
     assert adapted.stored.pin and adapted.serving("sv") is adapted
+    adapted.manifest.left_to_small = ["zh"]
+    with pytest.raises(phylodep.InputError, match="would lack what was adapted"):
+        phylodep.adapt(trees, "zh", tmp_path / "more", model=adapted)

@@ -90,6 +90,11 @@ def adapt(
         raise InputError("give annotated files, raw text with --raw, or a word list with --lexicon")
     site, seed = Site.find(source.manifest, lang, under), checked_seed(seed)
     if (serving := source.serving(under or site.leaf)) is not source:
+        if any(node.adaptation for node in source.manifest.nodes.values()):
+            raise InputError(
+                f"{under or site.leaf} is parsed by the small model, whose copy would lack what "
+                f"was adapted in {source.path}: leave out --model and --large, or give --under"
+            )
         log.warning("%s", source.route(under or site.leaf).note)
         source = serving
     is_other_scheme, had_leaf = scheme.lower() != "ud", site.leaf in source.nodes
