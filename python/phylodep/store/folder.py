@@ -106,9 +106,7 @@ class ModelFolder:
 
     def copy_files(self, source: "ModelFolder", digests: Iterable[str]) -> None:
         """No file of arrays ever changes, so two models on one disk can share its space."""
-        from concurrent.futures import (
-            ThreadPoolExecutor,
-        )  # Only here, as parsing has no need of it.
+        from concurrent.futures import ThreadPoolExecutor  # Parsing has no need of it.
 
         unlinked = []
         for digest in set(digests):
