@@ -1,6 +1,6 @@
 """Adapts the bundled model to languages that it never saw, and prints the tables of the manual.
 
-    python bench/adapting.py ud-treebanks-v2.2 --cache runs/udpipe
+    python bench/adapting.py ud-treebanks --cache runs/udpipe
 
 Sentences are drawn at random from each training set. Needs the `peers` extra.
 """
@@ -19,12 +19,13 @@ from calibration import Arcs
 from measure import COMMAND, with_mean
 from phylodep.documents.comments import with_comment
 from phylodep.report.table import Table
-from phylodep.treebanks import discovery
 from phylodep.treebanks.discovery import find_treebanks
+from study import UNCOVERED
 from udpipe_peer import UDPipe
 
-UNSEEN = ["hu_szeged", "ta_ttb", "tr_imst", "el_gdt", "got_proiel", "eu_bdt"]
-FEW = ["en_ewt", "sv_talbanken", "ko_kaist", "de_gsd", "pl_lfg", "el_gdt", "ja_gsd"]
+UNSEEN = [code for code in UNCOVERED if code != "gun_thomas"]  # Which has no training file.
+FEW = ["got_proiel", "oc_ttb", "hbo_ptnk", "hu_szeged", "bg_btb"]
+DRAWS = 3
 SIZES = [20, 100, 500]
 
 
@@ -43,8 +44,8 @@ class Treebank:
     def adapt(self, sentences):
         return phylodep.adapt(self.write(sentences), self.code, self.out, cross_validate=False)
 
-    def arcs(self, model, **options):
-        return Arcs.of(model, self.code, self.test, **options)
+    def arcs(self, model, *, retag=True):
+        return Arcs.of(model, self.code, self.test, retag=retag)
 
 
 def twenty(treebanks, options):
@@ -55,28 +56,25 @@ def twenty(treebanks, options):
         arguments = ["adapt", file, "--lang", one.code, "--out", one.out]
         subprocess.run([*COMMAND, *arguments], check=True, capture_output=True)
         seconds, adapted = time.perf_counter() - started, phylodep.load(one.out)
-        *_, expected = adapted.manifest.nodes[adapted.route(one.code).node].assessment.las.values()
-        peer = UDPipe(*discovery.find_treebanks(file), options.cache)
-        theirs = phylodep.evaluate(one.test, one.write(peer.parser()(one.test.read_text("utf-8"))))
+        expected = adapted.manifest.measured[adapted.route(one.code).node].las
+        peer = UDPipe(*find_treebanks(file), options.cache).from_words()
+        theirs = phylodep.evaluate(one.test, one.write(peer(one.test.read_text("utf-8"))))
         scores = one.arcs(phylodep.load()).las, one.arcs(adapted).las, expected, theirs.las
         table.rows.append([one.code, seconds, *scores])
     return [with_mean(table)]
 
 
 def few(treebanks, options):
-    """The change in LAS from gold words after 1 to 3 sentences: the worst and the mean of five."""
+    """The change in LAS after 1 to 3 sentences: the worst and the mean of some draws."""
     header = [f"{size}, {what}" for size in (1, 2, 3) for what in ("worst", "mean")]
-    table, found = (
-        Table(["treebank", "language", "LAS before", *header]),
-        find_treebanks(options.ud),
-    )
-    for treebank in (treebank for treebank in found if treebank.code in FEW):
+    table = Table(["treebank", "language", "LAS before", *header])
+    for treebank in (bank for bank in find_treebanks(options.ud) if bank.code in FEW):
         one, bundled = Treebank(treebank, treebanks[0].out.parent), phylodep.load()
-        before = one.arcs(bundled, retag=True).las
+        before = one.arcs(bundled).las
         row = [one.code, "new" if bundled.route(one.code).is_borrowed else "known", before]
         for size in (1, 2, 3):
-            draws = (random.Random(seed).sample(one.sentences, size) for seed in range(5))
-            changes = [one.arcs(one.adapt(draw), retag=True).las - before for draw in draws]
+            draws = (random.Random(seed).sample(one.sentences, size) for seed in range(DRAWS))
+            changes = [one.arcs(one.adapt(draw)).las - before for draw in draws]
             row += [min(changes), statistics.fmean(changes)]
         table.rows.append(row)
     return [table]
@@ -84,35 +82,20 @@ def few(treebanks, options):
 
 def curve(treebanks, options):
     """LAS and calibration by the number of sentences, with gold tags and with the tagger's."""
-    header = ["treebank", *(f"{n}{tags}" for tags in ("", ", own tags") for n in [0, *SIZES])]
+    header = ["treebank", *(f"{n}{tags}" for tags in ("", ", gold tags") for n in [0, *SIZES])]
     scores, errors = Table(header), Table(header)
     for one in treebanks:
         models = (
             one.adapt(one.sentences[:size]) if size else phylodep.load() for size in [0, *SIZES]
         )
-        given, own = zip(*([one.arcs(m), one.arcs(m, retag=True)] for m in models), strict=True)
-        scores.rows.append([one.code, *(arcs.las for arcs in given + own)])
-        errors.rows.append([one.code, *(100 * arcs.error for arcs in given + own)])
+        own, given = zip(*([one.arcs(m), one.arcs(m, retag=False)] for m in models), strict=True)
+        scores.rows.append([one.code, *(arcs.las for arcs in own + given)])
+        errors.rows.append([one.code, *(100 * arcs.error for arcs in own + given)])
     return [with_mean(scores), with_mean(errors)]
 
 
-def own_languages(treebanks, options):
-    """Calibration on the bundled model's own test sets."""
-    model, table = phylodep.load(), Table(["tags", "mean error", "worst", "on"])
-    own = [
-        bank for bank in discovery.find_treebanks(options.ud) if bank.code in model.manifest.data
-    ]
-    for name, retag in {"gold": False, "own": True}.items():
-        errors = {
-            b.code: 100 * Arcs.of(model, b.code, *b.split("test"), retag=retag).error for b in own
-        }
-        worst = max(errors, key=errors.get)
-        table.rows.append([name, statistics.fmean(errors.values()), errors[worst], worst])
-    return [table]
-
-
 def main():
-    parts = {part.__name__: part for part in (twenty, few, curve, own_languages)}
+    parts = {part.__name__: part for part in (twenty, few, curve)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("ud", type=Path)
     parser.add_argument("--cache", type=Path, required=True, help="for UDPipe's models")
@@ -120,7 +103,7 @@ def main():
     options = parser.parse_args()
     logging.disable()
     with tempfile.TemporaryDirectory() as scratch:
-        found = {treebank.code: treebank for treebank in discovery.find_treebanks(options.ud)}
+        found = {treebank.code: treebank for treebank in find_treebanks(options.ud)}
         treebanks = [Treebank(found[code], Path(scratch)) for code in UNSEEN]
         for part in map(parts.get, options.parts):
             print(f"## {part.__doc__}\n", flush=True)

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import phylodep
 from bundle_data import BundleData
+from calibration import Arcs
 from measure import watch, with_mean
 from phylodep.documents.surface import Tokens
 from phylodep.report.table import Table
@@ -71,6 +72,19 @@ class Checks(Study):
         row = [len(shares), statistics.fmean(shares.values()), worst, common]
         yield Table(["languages", "invalid, %", "worst", "causes"], [row])
 
+    def calibration(self):
+        """The expected calibration error on each test set of 2,000 words or more, in percent."""
+        table = Table(["tags", "test sets", "mean error", "worst", "on"])
+        for name, retag in {"own": True, "gold": False}.items():
+            found = {
+                code: Arcs.of(self.model, code, paths[0], retag=retag)
+                for code, paths in self.held_out.items()
+            }
+            errors = {code: 100 * one.error for code, one in found.items() if one.is_enough}
+            worst, mean = max(errors, key=errors.get), statistics.fmean(errors.values())
+            table.rows.append([name, len(errors), mean, errors[worst], worst])
+        yield table
+
     def smallest(self):
         """Languages with under 500 words, by their own leaves and by their parents, from words."""
         table, nodes = Table(["treebank", "own leaf", "borrowed"]), self.model.manifest.nodes
@@ -121,7 +135,7 @@ class Checks(Study):
 
 
 if __name__ == "__main__":
-    parts = [Checks.detection, Checks.validity, Checks.smallest, Checks.outside, Checks.start]
-    parser = study_options(__doc__, [*parts, Checks.udpipe])
+    parts = [Checks.detection, Checks.validity, Checks.calibration, Checks.smallest]
+    parser = study_options(__doc__, [*parts, Checks.outside, Checks.start, Checks.udpipe])
     parser.add_argument("--model", type=Path, help="default: the bundled one")
     print_parts(Checks(parser.parse_args()))

@@ -9,6 +9,7 @@ from phylodep.documents.symbols import CONFIDENCE
 from phylodep.treebanks.annotation import read_annotation
 
 BINS = 10
+ENOUGH_WORDS = 2000  # With fewer, the error is mostly that of chance.
 
 
 class Arcs(NamedTuple):
@@ -26,6 +27,10 @@ class Arcs(NamedTuple):
     @property
     def las(self):
         return 100 * float(self.is_right.mean())
+
+    @property
+    def is_enough(self):
+        return len(self.chances) >= ENOUGH_WORDS
 
     @property
     def error(self):

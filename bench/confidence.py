@@ -1,8 +1,8 @@
 """Fits the fields of the parser's `Calibration`, on dev sets alone.
 
-    python bench/confidence.py ud-treebanks-v2.2 --model runs/default-0
+    python bench/confidence.py ud-treebanks --dev runs/bundle/data/dev
 
-The bundled model gives the unseen and the adapted languages, and `--model` those with much data.
+It reads the bundled model, in its own languages and before and after it is adapted to others.
 """
 
 import argparse
@@ -20,8 +20,6 @@ from phylodep.documents.symbols import DEPREL, HEAD
 from phylodep.treebanks.annotation import read_annotation
 from phylodep.treebanks.discovery import find_treebanks
 
-ADAPTED = ["ca_ancora", "cs_fictree", "cu_proiel", "de_gsd", "et_edt", "he_htb", "id_gsd"]
-ADAPTED += ["la_proiel", "lv_lvtb", "ur_udtb", "zh_gsd"]
 WORDS = 1500  # Of each dev set, so that they weigh alike.
 
 
@@ -53,17 +51,16 @@ def logistic_regression(inputs, outcomes):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("ud", type=Path)
-    parser.add_argument("--model", type=Path, required=True)
+    parser.add_argument("--dev", type=Path, required=True, help="those that bundle.py held out")
     options = parser.parse_args()
-    bundled, trained = phylodep.load(), phylodep.load(options.model)
-    treebanks = [t for t in find_treebanks(options.ud) if t.split("dev") and t.code not in UNSEEN]
-    seen = [list(observe(trained, treebank)) for treebank in treebanks]
-    seen += [list(observe(bundled, t)) for t in treebanks if bundled.route(t.code).is_borrowed]
+    bundled = phylodep.load()
+    seen = [list(observe(bundled, treebank)) for treebank in find_treebanks(options.dev)]
     with tempfile.TemporaryDirectory() as scratch:
-        for treebank in (treebank for treebank in treebanks if treebank.code in ADAPTED):
+        for treebank in (bank for bank in find_treebanks(options.ud) if bank.code in UNSEEN):
             own = Treebank(treebank, Path(scratch))
-            for size in (20, 100):
-                seen.append(list(observe(own.adapt(own.sentences[:size]), treebank)))
+            seen.append(list(observe(bundled, treebank)))
+            adapted = (own.adapt(own.sentences[:size]) for size in (20, 100))
+            seen += (list(observe(model, treebank)) for model in adapted)
     fits = [
         logistic_regression(*map(np.concatenate, zip(*setting, strict=True))).reshape(3, 2)
         for setting in zip(*seen, strict=True)

@@ -68,7 +68,7 @@ def main():
     trained = train(treebanks, SCORED, options.out / "scored")
     others = train(treebanks, OTHERS, options.out / "others")
     table = Table(["treebank", "trained", "UDPipe", "unseen", "copy"])
-    table.header += ["20 sentences", "20, bundled model", "20, look up or copy"]
+    table.header += ["20 sentences", "20, look up or copy"]
     for code in (code for code in SCORED if treebanks[code].split(options.split)):
         (path,), (training,) = treebanks[code].split(options.split), treebanks[code].training_files
         gold, peer = pairs(path), UDPipe(treebanks[code], options.cache)
@@ -80,10 +80,9 @@ def main():
             row = [code, ours(trained, code, path)]
             row.append(accuracy(gold, [lemma for _, lemma in pairs(theirs)]))
             row += [ours(others, code, path), looked_up([], gold)]
-            for name, start in {"a": others, "b": None}.items():
-                out = Path(scratch, name)
-                adapted = phylodep.adapt(twenty, code, out, model=start, cross_validate=False)
-                row.append(ours(adapted, code, path))
+            out = Path(scratch, "adapted")
+            adapted = phylodep.adapt(twenty, code, out, model=others, cross_validate=False)
+            row.append(ours(adapted, code, path))
             table.rows.append([*row, looked_up(pairs(twenty), gold)])
     print(with_mean(table).render("markdown"))
 

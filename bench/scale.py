@@ -1,13 +1,11 @@
-"""How training scales with cores and with data, and the manifest with nodes.
+"""How training scales with cores and with data.
 
 python bench/scale.py cores ud-treebanks-v2.2
 python bench/scale.py shards ud-treebanks-v2.2
 python bench/scale.py data ud-treebanks-v2.2
-python bench/scale.py manifest ud-treebanks-v2.2
 """
 
 import argparse
-import itertools
 import shutil
 import tempfile
 import time
@@ -17,8 +15,7 @@ import psutil
 from msgspec.structs import replace
 
 import phylodep
-from measure import race, watch
-from phylodep.store.folder import ModelFolder
+from measure import watch
 from phylodep.treebanks.discovery import find_treebanks
 
 SLAVIC = ["be", "bg", "cs", "hr", "hsb", "pl", "ru", "sk", "sl", "sr", "uk"]
@@ -99,24 +96,9 @@ def data(treebanks, scratch):
     print("with one step for each node:", ", ".join(f"{memory[n]:.0f} MB after {n}" for n in marks))
 
 
-def manifest(treebanks, scratch):
-    """The bundled model's manifest, with copies of its leaves up to 400 nodes."""
-    folder, large = ModelFolder(scratch), ModelFolder(None).read_manifest()
-    for number, (code, record) in enumerate(itertools.cycle(list(large.data.items()))):
-        if len(large.nodes) == 400:
-            break
-        name = f"{code}{number}"
-        large.tree[name], large.data[name] = large.tree[record.leaf], replace(record, leaf=name)
-        large.nodes[name] = replace(large.nodes[record.leaf], stands_for=[name])
-    cases = {"update": lambda: folder.commit(large), "open": lambda: phylodep.load(scratch)}
-    for name, timing in race(cases, 21).items():
-        print(f"{name}: {1000 * timing.median:.0f} ms")
-    print(f"{folder.manifest_path.stat().st_size / 1e6:.1f} MB")
-
-
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parts = {part.__name__: part for part in (cores, shards, data, manifest)}
+    parts = {part.__name__: part for part in (cores, shards, data)}
     parser.add_argument("what", choices=parts)
     parser.add_argument("ud", type=Path)
     options = parser.parse_args()

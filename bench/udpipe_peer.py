@@ -9,6 +9,7 @@ from ufal import udpipe
 EPOCHS = 10  # Its default.
 DEFAULT, NONE = udpipe.Pipeline.DEFAULT, udpipe.Pipeline.NONE
 PARTS = {"tokeniser": "", "tagger": "", "parser": "use_gold_tags=1"}
+TOGETHER = {"whole": ["", "", ""], "words": ["none", "", ""]}
 
 
 class UDPipe:
@@ -50,6 +51,10 @@ class UDPipe:
 
         return process
 
+    def from_words(self):
+        """A function from CoNLL-U text to the same with its own tags and trees."""
+        return udpipe.Pipeline(self.model("words"), "conllu", DEFAULT, DEFAULT, "conllu").process
+
     def whole(self):
         """As `pipeline`, but trained in one go, so that its parser learns from guessed tags."""
         return udpipe.Pipeline(self.model("whole"), "tokenize", DEFAULT, DEFAULT, "conllu").process
@@ -70,8 +75,7 @@ class UDPipe:
 
     def _train(self, part):
         options = [settings if name == part else "none" for name, settings in PARTS.items()]
-        if part == "whole":
-            options = [""] * len(PARTS)
+        options = TOGETHER.get(part, options)
         data, error = map(_sentences, self._texts), udpipe.ProcessingError()
         model = udpipe.Trainer.train("morphodita_parsito", *data, *options, error)
         if error.occurred():
