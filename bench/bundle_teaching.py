@@ -1,13 +1,11 @@
 """Gives the small model a leaf for each language of NTREX that has little annotation or none."""
 
-from collections import defaultdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import phylodep
 from phylodep.errors import UnsplittableError
 from phylodep.phylogeny.languages import language_of
-from phylodep.treebanks.discovery import find_treebanks
 from study import write
 
 # As its card lists them, but for its `ku`, which is Kurmanji. Dari is written as Persian is.
@@ -27,49 +25,38 @@ def texts_in(ntrex):
 def teach(base, teacher, data, ntrex, out):
     """Adds one language after another, each in a new folder of `out`. Returns the last."""
     words = {one.code: one.words for one in phylodep.load(base).languages()}
-    annotated = defaultdict(list)
-    for bank in find_treebanks(data.train):
-        annotated[language_of(bank.code)] += bank.files
-    latest = base
-    for lang, path in sorted(texts_in(ntrex).items()):
+    texts, latest = texts_in(ntrex), base
+    for lang in sorted(filter(data.has, texts), key=lambda lang: (words[lang], lang)):
         is_taught = lang in ENCODER_KNOWS and words[lang] < TAUGHT_BELOW
-        if (words[lang] and not is_taught) or not data.has(lang):
+        if words[lang] and not is_taught:
             continue
         try:
-            if not (out / lang / "manifest.json").exists():
-                _add(latest, lang, annotated[lang], path, is_taught and teacher, out / lang)
+            if not (out / lang).exists():
+                _add(latest, lang, texts[lang], is_taught and teacher, out / lang)
             latest = out / lang
         except UnsplittableError:
             print(f"{lang} is left out, as no tokeniser knows its script")
     return latest
 
 
-def code_of(lang):
-    return f"{lang}_ntrex"
-
-
-def _add(model, lang, annotated, path, teacher, out):
+def _add(model, lang, path, teacher, out):
     """With no teacher, the leaf only learns how the text uses each form."""
     print(f"adding {lang}", flush=True)
     out.parent.mkdir(exist_ok=True)
     with TemporaryDirectory(dir=out.parent) as scratch:
         # Each line becomes a paragraph, as many are headlines with no full stop.
         text = write(Path(scratch, f"{lang}.txt"), path.read_text("utf-8").replace("\n", "\n\n"))
-        adapted = Path(scratch, "adapted")
-        phylodep.adapt(
-            annotated, lang, adapted, model=model, raw=text, teacher=teacher, cross_validate=False
-        )
-        _credit_ntrex(phylodep.load(adapted).stored, lang)
-        phylodep.pack(adapted, out)
+        draft = Path(scratch, "adapted")
+        adapted = phylodep.adapt([], lang, draft, model=model, raw=text, teacher=teacher)
+        _credit_ntrex(adapted.stored, lang)
+        draft.rename(out)
 
 
 def _credit_ntrex(stored, lang):
-    """Names the new data. Its annotated sentences are already counted under their treebanks."""
-    manifest, folder, old, new = stored.manifest, stored.folder, f"{lang}_adapted", code_of(lang)
-    record = manifest.data[new] = manifest.data.pop(old)
-    record.sentences = record.words = 0
+    manifest, folder, old, new = stored.manifest, stored.folder, f"{lang}_adapted", f"{lang}_ntrex"
     hashes, signatures = dict(stored.sentence_hashes), dict(stored.signatures)
-    hashes[new], signatures[new] = hashes.pop(old)[:0], signatures.pop(old)
+    for by_code in (manifest.data, hashes, signatures):
+        by_code[new] = by_code.pop(old)
     manifest.sentence_hashes = folder.write_arrays(hashes)
     manifest.signatures = folder.write_arrays(signatures)
     folder.commit(manifest)
