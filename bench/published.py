@@ -91,3 +91,31 @@ UDPIPE_2 = {
     "wo_wtb": 78.02,
     "yi_yitb": 85.56,
 }
+
+# LAS from raw text, from Stanza's performance page (Qi et al. 2020), for those treebanks that it
+# has too. It gives no sizes, and its release is 2.12, so a training set may have changed since.
+STANZA = {
+    "af_afribooms": 86.14,
+    "cop_scriptorium": 64.43,
+    "cs_cltt": 79.71,
+    "en_atis": 92.61,
+    "en_eslspok": 90.73,
+    "en_ewt": 86.77,
+    "fo_farpahc": 80.07,
+    "fr_parisstories": 73.95,
+    "fr_rhapsodie": 80.72,
+    "ga_twittirish": 67.6,
+    "it_markit": 80.63,
+    "it_twittiro": 73.55,
+    "lt_hse": 38.25,
+    "mr_ufal": 59.56,
+    "mt_mudt": 78.22,
+    "orv_birchbark": 50.82,
+    "qaf_arabizi": 47.88,
+    "te_mtg": 81.64,
+    "tr_atis": 86.91,
+    "tr_framenet": 83.78,
+    "ug_udt": 63.42,
+    "vi_vtb": 51.49,
+    "wo_wtb": 77.32,
+}

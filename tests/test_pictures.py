@@ -171,3 +171,5 @@ def test_the_selection_of_70_languages_in_a_browser(visit, tmp_path):
     assert page.get_by_role("img", name="network").locator("circle").count() == 70
     assert page.get_by_role("img", name="matrix").locator("rect > title").count() == 70 * 70
     assert page.locator(".ring").count() == 2
+    assert page.locator("#strata").get_by_text("the most typical").count() == 9
+    assert page.locator("#errors tr").count() == 1 + 20

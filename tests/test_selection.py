@@ -12,7 +12,7 @@ import phylodep
 from phylodep.phylogeny.newick import read_tree, to_newick
 from phylodep.similarity.clusters import link_weights
 from phylodep.similarity.estimates import Estimate
-from phylodep.similarity.selection import FILES
+from phylodep.similarity.results import FILES
 from support import invented_treebank, run, small_recipe, write
 
 PAPERS_TRUTH = Estimate(74.45, 9.4)
@@ -52,8 +52,8 @@ def test_weights_are_a_softmax_of_fractions_without_self_links():
 
 @pytest.mark.parametrize("seed", range(3))
 def test_planted_clusters_are_recovered(seed, tmp_path):
-    selection = phylodep.select(planted(seed), tmp_path)
-    found = {chosen: sorted(members) for chosen, members in selection.best.members.items()}
+    selection = phylodep.select(planted(seed), tmp_path, method="schluter-agic")
+    found = {chosen: sorted(members) for chosen, members in selection.members.items()}
     assert found == {family[0]: family for family in FAMILIES}
     assert sum(selection.best.flows.values()) == pytest.approx(1)
     assert [one.temperature for one in selection.curve] == pytest.approx(np.arange(1, 201) / 200)
@@ -71,16 +71,13 @@ def test_k_gives_exactly_so_many(k, temperature):
     assert sum(map(len, members.values())) == 12
 
 
-def test_k_corrects_for_central_languages_being_easy(tmp_path):
+def test_with_k_the_papers_method_keeps_the_central_languages_however_easy(tmp_path):
     matrix = planted()
     for family in FAMILIES:
         centre = matrix.languages.index(family[0])
         matrix.uas[centre, centre] += 10
-    central = phylodep.select(matrix, tmp_path).best
-    fitted = phylodep.select(matrix, tmp_path, k=3).best
-    assert sorted(map(sorted, fitted.members.values())) == sorted(FAMILIES)
-    assert all(chosen in members for chosen, members in fitted.members.items())
-    assert fitted.error < central.error - 2
+    selection = phylodep.select(matrix, tmp_path, method="schluter-agic", k=3)
+    assert sorted(selection.representatives) == [family[0] for family in FAMILIES]
 
 
 def test_the_learned_tree_has_the_planted_families_and_places_the_others():
@@ -95,9 +92,8 @@ def test_the_command_takes_a_matrix_and_scores_and_other_sets(tmp_path):
     table = write(tmp_path / "given.tsv", matrix.table().render("tsv"))
     scores = write(tmp_path / "mine.tsv", "language\tUAS\nCzech\t80\nda_ddt\t90\nja\t70\n")
     out = tmp_path / "out"
-    result = run(
-        "select", "--matrix", table, "--out", out, "--scores", scores, "--compare", "pl,sv"
-    )
+    options = ["--scores", scores, "--compare", "pl,sv", "--method", "schluter-agic"]
+    result = run("select", "--matrix", table, "--out", out, *options)
     assert sorted(json.loads((out / "selection.json").read_text())["representatives"]) == [
         "cs",
         "da",
@@ -168,6 +164,9 @@ def test_from_treebanks_to_a_tree_that_trains(release, tmp_path):
     first, trained = select(release, "a")
     assert (trained, first.left_out) == ({"da", "sv", "tr"}, ["fo"])
     (da_on_da, da_on_sv, da_on_tr), _, _ = first.matrix.uas
+    again = phylodep.TransferMatrix.read(tmp_path / "a/matrix.tsv", tmp_path / "a/sizes.tsv")
+    assert again.words == first.matrix.words and min(again.words.values()) > 100
+    assert phylodep.select(again, tmp_path / "a").as_dict() == first.as_dict() | {"left_out": []}
     assert min(da_on_da, da_on_sv) > da_on_tr
 
     # Test files play no part, and a new language costs one parser.

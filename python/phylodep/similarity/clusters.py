@@ -1,7 +1,7 @@
 """Clusters the network of transfer with Infomap, and picks a language from each cluster."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from importlib.util import find_spec
 
 import numpy as np
@@ -15,8 +15,6 @@ from phylodep.training.walk import derive_seed
 
 TEMPERATURES = [step / 200 for step in range(1, 201)]
 _TRIALS = 10
-# A smaller gain is within the noise of the scores.
-_LEAST_GAIN = 0.5
 
 
 @dataclass(frozen=True)
@@ -55,14 +53,6 @@ class Clustering:
     @cached
     def error(self) -> float:
         return self.estimate.error(self.truth)
-
-    def represented_by(self, language: str) -> "Clustering":
-        """With this language for its cluster."""
-        old = self.representative_of[language]
-        chosen = {
-            code: language if its == old else its for code, its in self.representative_of.items()
-        }
-        return replace(self, representative_of=chosen)
 
 
 def require_infomap() -> None:
@@ -108,21 +98,17 @@ def search(matrix: TransferMatrix, *, k: int | None = None, seed: int = 0) -> li
     return [cluster(matrix, temperature, k=k, seed=seed) for temperature in TEMPERATURES]
 
 
-def least_error(clusterings: Iterable[Clustering]) -> Clustering:
+def best_of(
+    matrix: TransferMatrix, curve: list[Clustering], k: int | None, seed: int
+) -> Clustering:
+    """With `k`, Infomap is asked for so many clusters only if no temperature gives them."""
+    fitting = [clustering for clustering in curve if k in (None, len(clustering.members))]
+    return _least_error(fitting or search(matrix, k=k, seed=seed))
+
+
+def _least_error(clusterings: Iterable[Clustering]) -> Clustering:
     """The first, if several are as good."""
     return min(clusterings, key=lambda clustering: round(clustering.error, 9))
-
-
-def balanced(clustering: Clustering) -> Clustering:
-    """Exchanges representatives within their clusters, for as long as that cuts the error.
-
-    Flow gathers in the languages that every parser finds easy, so the central ones score too high.
-    """
-    while True:
-        better = least_error(map(clustering.represented_by, clustering.flows))
-        if better.error > clustering.error - _LEAST_GAIN:
-            return clustering
-        clustering = better
 
 
 def _infomap(

@@ -2,6 +2,7 @@
 
 import csv
 import math
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,6 +17,8 @@ from phylodep.report.table import Table
 
 Row = tuple[str, list[str]]  # Where it stands, and its cells.
 
+_WHOLE_NUMBER = re.compile(r"\d{1,12}|\d{1,3}([,.\s]\d{3}){1,3}")  # Perhaps in thousands.
+
 
 @dataclass(frozen=True, eq=False)
 class TransferMatrix:
@@ -24,6 +27,8 @@ class TransferMatrix:
     languages: list[str]
     uas: NDArray[np.float64]
     file: StrPath | None = None  # Which it was read from, and `select` never replaces.
+    words: dict[str, int] | None = None  # The size of each language's training set.
+    sizes_file: StrPath | None = None  # As `file`, for those.
 
     def __post_init__(self) -> None:
         count = len(self.languages)
@@ -31,6 +36,9 @@ class TransferMatrix:
             raise InputError("a transfer matrix needs two or more languages, each once")
         if np.shape(self.uas) != (count, count) or not np.all((self.uas >= 0) & (self.uas <= 100)):
             raise InputError("a transfer matrix needs a percentage for each pair of its languages")
+        for code in self.languages:
+            if self.words is not None and self.words.get(code, 0) < 1:
+                raise InputError(f"{self.sizes_file or 'words'} gives no size for {code}")
 
     @property
     def own_scores(self) -> dict[str, float]:
@@ -40,9 +48,13 @@ class TransferMatrix:
         rows = zip(self.languages, self.uas.tolist(), strict=True)
         return Table(["trained on", *self.languages], [[code, *row] for code, row in rows])
 
+    def sizes(self) -> Table:
+        words = self.words or {}
+        return Table(["language", "training words"], [[code, words[code]] for code in words])
+
     @staticmethod
-    def read(path: StrPath) -> "TransferMatrix":
-        """From a table as `table` gives it. The columns may be in any order."""
+    def read(path: StrPath, sizes: StrPath | None = None) -> "TransferMatrix":
+        """From tables as `table` and `sizes` give them. The columns may be in any order."""
         (header_place, header), *rows = _read_rows(path)
         by_source = _by_language(rows)
         # The corner's cell is empty or absent in what pandas and R write.
@@ -54,18 +66,30 @@ class TransferMatrix:
             raise InputError(f"{header_place}: {cause}")
         uas = np.array([_numbers(row, len(targets)) for row in by_source.values()])
         uas = uas[:, [targets.index(code) for code in by_source]]
-        return TransferMatrix(list(by_source), _as_percentages(uas), path)
+        words = _read_sizes(sizes) if sizes else None
+        return TransferMatrix(list(by_source), _as_percentages(uas), path, words, sizes)
 
 
 def read_scores(path: StrPath) -> dict[str, float]:
-    """From a table of a language and its score on each line, with or without a header."""
-    rows = _read_rows(path)
-    _, first_cells = rows[0]
-    if first_cells[-1][0].isalpha():
-        del rows[0]
-    by_language = _by_language(rows)
+    by_language = _read_list(path)
     scores = _as_percentages(np.array([_numbers(row, 1)[0] for row in by_language.values()]))
     return dict(zip(by_language, scores.tolist(), strict=True))
+
+
+def _read_sizes(path: StrPath) -> dict[str, int]:
+    sizes = {}
+    for language, (place, cells) in _read_list(path).items():
+        if len(cells) != 1 or not _WHOLE_NUMBER.fullmatch(cells[0]):
+            raise InputError(f"{place}: expected a number of words after the language")
+        sizes[language] = int(re.sub(r"\D", "", cells[0]))
+    return sizes
+
+
+def _read_list(path: StrPath) -> dict[str, Row]:
+    """A table of a language and a number on each line, with or without a header."""
+    rows = _read_rows(path)
+    _, first_cells = rows[0]
+    return _by_language(rows[1:] if first_cells[-1][0].isalpha() else rows)
 
 
 def _read_rows(path: StrPath) -> list[Row]:

@@ -8,10 +8,12 @@ import numpy as np
 from phylodep.report.chart import Chart, Point
 from phylodep.report.markup import render
 from phylodep.similarity.clusters import Clustering, link_weights
-from phylodep.similarity.matrix import TransferMatrix
+from phylodep.similarity.selection import Selection
+from phylodep.similarity.strata import stratified
 
 _LINKS = 2  # Of each language, the strongest.
 _CURVE_SIZE = (520, 220)
+_MOST_COMPARED = 20  # Representatives, in the table of errors.
 
 
 class Vertex(NamedTuple):
@@ -26,8 +28,9 @@ class Vertex(NamedTuple):
     is_representative: bool
 
 
-def selection_page(matrix: TransferMatrix, curve: list[Clustering], best: Clustering) -> str:
-    vertices = _vertices(best)
+def selection_page(selection: Selection) -> str:
+    matrix, curve, best = selection.matrix, selection.curve, selection.best
+    vertices = _vertices(best, selection.representatives)
     order = [matrix.languages.index(vertex.name) for vertex in vertices]
     weights = link_weights(matrix, best.temperature)[np.ix_(order, order)]
     links = [
@@ -51,7 +54,9 @@ def selection_page(matrix: TransferMatrix, curve: list[Clustering], best: Cluste
 
     return render(
         "selection.html",
+        selection=selection,
         best=best,
+        errors=_expected_errors(selection) if selection.is_stratified else [],
         vertices=vertices,
         links=links,
         uas=matrix.uas[np.ix_(order, order)].tolist(),
@@ -62,13 +67,24 @@ def selection_page(matrix: TransferMatrix, curve: list[Clustering], best: Cluste
     )
 
 
-def _vertices(best: Clustering) -> list[Vertex]:
+def _expected_errors(selection: Selection) -> list[tuple[int, float, float, list[str]]]:
+    """For each number of representatives: their error, that of chance, and who they would be."""
+    rows, regression = [], selection.regression
+    for count in selection.wishes.counts(selection.matrix.languages):
+        if count <= _MOST_COMPARED or count == len(selection.members):
+            chosen = list(stratified(selection.traits, count, selection.wishes))
+            errors = regression.expected_error(chosen), regression.error_by_chance(count)
+            rows.append((count, *errors, chosen))
+    return rows
+
+
+def _vertices(best: Clustering, chosen: list[str]) -> list[Vertex]:
     """Cluster after cluster, with a gap between them."""
     places = len(best.flows) + len(best.members)
     vertices: list[Vertex] = []
-    for cluster, (chosen, members) in enumerate(best.members.items()):
+    for cluster, members in enumerate(best.members.values()):
         for name in members:
             angle = 2 * math.pi * (len(vertices) + cluster) / places
             place = math.cos(angle), math.sin(angle), math.degrees(angle)
-            vertices.append(Vertex(name, *place, best.flows[name], cluster, name == chosen))
+            vertices.append(Vertex(name, *place, best.flows[name], cluster, name in chosen))
     return vertices

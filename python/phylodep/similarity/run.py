@@ -1,7 +1,7 @@
 """`phylodep.select` and `phylodep.transfer_matrix`."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
 from pathlib import Path
 from typing import Any
@@ -9,10 +9,13 @@ from typing import Any
 from phylodep.documents.source import Leniency
 from phylodep.errors import InputError
 from phylodep.files import StrPath
-from phylodep.phylogeny.languages import language_of
-from phylodep.similarity.clusters import balanced, least_error, require_infomap, search
+from phylodep.phylogeny.languages import expand_names, language_of
+from phylodep.similarity.clusters import best_of, require_infomap, search
 from phylodep.similarity.matrix import TransferMatrix
-from phylodep.similarity.selection import Selection, outputs_in
+from phylodep.similarity.results import outputs_in, write_results
+from phylodep.similarity.selection import METHODS, Selection
+from phylodep.similarity.strata import Wishes, stratified
+from phylodep.similarity.traits import Traits
 from phylodep.similarity.transfer import languages_of, measure
 from phylodep.training.data import read_training_sets
 from phylodep.training.recipes import DELEXICALISED, Recipe, recipe_named
@@ -58,6 +61,9 @@ def select(
     out: StrPath,
     *,
     k: int | None = None,
+    method: str = METHODS[0],
+    include: str | Iterable[str] = (),
+    exclude: str | Iterable[str] = (),
     force: bool = False,
     seed: int = 0,
     **options: Any,
@@ -68,30 +74,49 @@ def select(
         data: Treebanks, or a matrix from any parser.
         out: The folder for the results.
         k: Pick exactly so many.
+        method: "stratified", or "schluter-agic" for the paper's.
+        include: Languages that must be chosen.
+        exclude: Languages that must not be, though the others still stand for them.
         force: Replace results that have been edited, or are not phylodep's.
         options: Those of `transfer_matrix`.
     """
     inspect.signature(transfer_matrix).bind(data, out, **options)  # Also where it is not called.
     require_infomap()
+    wishes = Wishes(*(frozenset(map(language_of, expand_names(one))) for one in (include, exclude)))
+    _check_choices(k, method, wishes)
+    _check_output(Path(out))
+    if isinstance(data, TransferMatrix):
+        inputs, named = [path for path in (data.file, data.sizes_file) if path], set(data.languages)
+    else:
+        inputs, named = (
+            list(files_of(data)),
+            {language_of(one.code) for one in find_treebanks(data)},
+        )
+    outputs = outputs_in(out, inputs, force=force)
+    wishes.count(sorted(named), k)  # So that a slip is refused before the training.
+    if not isinstance(matrix := data, TransferMatrix):
+        matrix = transfer_matrix(matrix, out, seed=seed, **options)
+    curve = search(matrix, seed=checked_seed(seed))
+    left_out = sorted(named - set(matrix.languages))
+    if method == "stratified":
+        best = best_of(matrix, curve, None, seed)
+        members = stratified(Traits.of(matrix), wishes.count(matrix.languages, k), wishes)
+    else:
+        best = best_of(matrix, curve, k, seed)
+        members = best.members
+    selection = Selection(matrix, method, members, wishes, curve, best, left_out)
+    Path(out).mkdir(parents=True, exist_ok=True)
+    write_results(selection, outputs)
+    return selection
+
+
+def _check_choices(k: int | None, method: str, wishes: Wishes) -> None:
     if k is not None and k < 1:
         raise InputError("k must be at least 1")
-    _check_output(Path(out))
-    inputs = filter(None, [data.file] if isinstance(data, TransferMatrix) else files_of(data))
-    outputs = outputs_in(out, list(inputs), force=force)
-    if isinstance(data, TransferMatrix):
-        matrix, named = data, set()
-    else:
-        matrix = transfer_matrix(data, out, seed=seed, **options)
-        named = {language_of(treebank.code) for treebank in find_treebanks(data)}
-    curve = search(matrix, seed=checked_seed(seed))
-    best = least_error(curve)
-    if k is not None:
-        natural = [clustering for clustering in curve if len(clustering.members) == k]
-        best = balanced(least_error(natural or search(matrix, k=k, seed=seed)))
-    selection = Selection(matrix, curve, best, sorted(named - set(matrix.languages)))
-    Path(out).mkdir(parents=True, exist_ok=True)
-    selection.write(outputs)
-    return selection
+    if method not in METHODS:
+        raise InputError(f"no method is named {method!r}: choose from {', '.join(METHODS)}")
+    if method != "stratified" and wishes != Wishes():
+        raise InputError("only the stratified method can include or exclude languages")
 
 
 def _check_output(out: Path) -> None:

@@ -1,109 +1,116 @@
-"""What `select` finds, and its files."""
+"""What `select` finds."""
 
-import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from pathlib import Path
 
 from phylodep.caching import cached
-from phylodep.files import StrPath
-from phylodep.outputs import Output, identities
+from phylodep.errors import InputError
 from phylodep.phylogeny.languages import expand_names, language_of
-from phylodep.phylogeny.newick import to_newick
 from phylodep.phylogeny.tree import Tree
-from phylodep.report.table import Table
 from phylodep.similarity.clusters import Clustering
-from phylodep.similarity.estimates import Estimate, extrapolate
+from phylodep.similarity.estimates import Estimate, extrapolate, require_scores
 from phylodep.similarity.learned_tree import learn_tree
 from phylodep.similarity.matrix import TransferMatrix
-from phylodep.similarity.page import selection_page
+from phylodep.similarity.regression import Prediction, Regression
+from phylodep.similarity.strata import Wishes
+from phylodep.similarity.traits import Traits
 
-FILES = (
-    "matrix.tsv",
-    "clusters.tsv",
-    "temperatures.tsv",
-    "tree.nwk",
-    "selection.json",
-    "selection.html",
-)
+METHODS = ("stratified", "schluter-agic")
 
 
 @dataclass(frozen=True)
 class Selection:
     matrix: TransferMatrix
-    curve: list[Clustering]  # One for each temperature.
-    best: Clustering
+    method: str
+    members: dict[str, list[str]]  # By representative, the languages that it stands for.
+    wishes: Wishes
+    curve: list[Clustering]  # Of the network of transfer, one for each temperature.
+    best: Clustering  # By the paper's measure.
     left_out: list[str]  # Languages with no training data.
 
     @property
+    def is_stratified(self) -> bool:
+        return self.method == "stratified"
+
+    @property
     def representatives(self) -> list[str]:
-        return self.best.representatives
+        return list(self.members)
 
     @property
     def truth(self) -> Estimate:
+        """Of the matrix's own parsers, over all the languages."""
         return self.best.truth
+
+    @property
+    def estimate(self) -> Estimate:
+        """What the representatives make of `truth`."""
+        own = self.matrix.own_scores
+        return self.extrapolate({code: own[code] for code in self.members})
 
     @cached
     def tree(self) -> Tree:
         return learn_tree(self.matrix, self.left_out)
 
+    @cached
+    def traits(self) -> Traits:
+        return Traits.of(self.matrix)
+
+    @cached
+    def regression(self) -> Regression:
+        return Regression(self.traits)
+
+    def predict(self, scores: Mapping[str, float]) -> Prediction:
+        """Another parser's score on each language and its mean, with intervals.
+
+        Args:
+            scores: Percentages, for the representatives and for any other languages.
+        """
+        given = _by_language(scores)
+        require_scores(given, self.members)
+        known = {code: given[code] for code in self.matrix.languages if code in given}
+        if odd := [code for code, score in known.items() if not 0 <= score <= 100]:
+            raise InputError(f"the score for {odd[0]} is not from 0 to 100")
+        return self.regression.predict(known)
+
     def extrapolate(self, scores: Mapping[str, float]) -> Estimate:
         """Another parser's mean and deviation over all languages, from the representatives'."""
-        by_language = {language_of(name): value for name, value in scores.items()}
-        return extrapolate(by_language, self.best.sizes)
+        if not self.is_stratified:
+            return extrapolate(_by_language(scores), self.best.sizes)
+        prediction = self.predict(scores)
+        return Estimate(prediction.mean.value, prediction.deviation)
+
+    def expected_error(self, languages: str | Iterable[str] = ()) -> float:
+        """Of the mean that `predict` gives from these languages, or from the representatives."""
+        chosen = list(dict.fromkeys(map(language_of, expand_names(languages))))
+        require_scores(self.matrix.languages, chosen)
+        return self.regression.expected_error(chosen or self.representatives)
 
     def estimate_from(self, languages: str | Iterable[str]) -> Estimate:
         """What any set of languages, each counted once, would make of `truth`."""
         return extrapolate(self.matrix.own_scores, map(language_of, expand_names(languages)))
 
-    def clusters(self) -> Table:
-        best, own = self.best, self.matrix.own_scores
-        table = Table(["cluster", "representative", "language", "flow", "rank", "UAS"])
-        for number, chosen in enumerate(best.representatives, start=1):
-            table.rows += (
-                [number, chosen, language, f"{flow:.6g}", rank, own[language]]
-                for rank, (language, flow) in enumerate(best.flows.items(), start=1)
-                if best.representative_of[language] == chosen
-            )
-        return table
-
-    def temperatures(self) -> Table:
-        table = Table(["temperature", "clusters", "mean", "deviation", "error"])
-        table.rows += (
-            [f"{one.temperature:g}", len(one.sizes), *one.estimate, one.error] for one in self.curve
-        )
-        return table
+    def reason_for(self, representative: str) -> str:
+        if not self.is_stratified:
+            return "the highest flow in its cluster"
+        if representative in self.wishes.include:
+            return "asked for"
+        is_limited = not self.wishes.exclude.isdisjoint(self.members[representative])
+        return "the most typical of those allowed" if is_limited else "the most typical"
 
     def as_dict(self) -> dict[str, object]:
-        best = self.best
         return {
-            "representatives": best.representatives,
-            "temperature": best.temperature,
-            "error": best.error,
-            "estimate": best.estimate._asdict(),
+            "method": self.method,
+            "representatives": self.representatives,
+            "expected_error": round(self.expected_error(), 4),
+            "temperature": self.best.temperature,
+            "error": self.estimate.error(self.truth),
+            "estimate": self.estimate._asdict(),
             "truth": self.truth._asdict(),
-            "clusters": best.members,
-            "flows": best.flows,
+            "clusters": self.members,
+            "flows": self.best.flows,
             "left_out": self.left_out,
         }
 
-    def write(self, outputs: Mapping[str, Output]) -> None:
-        tables = self.matrix.table(), self.clusters(), self.temperatures()
-        texts = [table.render("tsv") for table in tables]
-        texts += [to_newick(self.tree), json.dumps(self.as_dict(), indent=2) + "\n"]
-        texts.append(selection_page(self.matrix, self.curve, self.best))
-        for name, text in zip(FILES, texts, strict=True):
-            if name in outputs:
-                outputs[name].write([text.encode()])
 
-
-def outputs_in(folder: StrPath, inputs: list[StrPath], *, force: bool) -> dict[str, Output]:
-    """By name. A folder's own matrix may be given to `select` again, and then stays as it is."""
-    matrix = Path(folder, FILES[0])
-    is_given = matrix.exists() and any(
-        Path(one).exists() and matrix.samefile(one) for one in inputs
-    )
-    return {
-        name: Output(Path(folder, name), identities(inputs), force=force)
-        for name in FILES[is_given:]
-    }
+def _by_language(scores: Mapping[str, float]) -> dict[str, float]:
+    return {language_of(name): score for name, score in scores.items()}

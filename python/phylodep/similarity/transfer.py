@@ -55,7 +55,7 @@ class Language:
             held_out = max(1, round(_HELD_OUT_SHARE * len(train)))
             parts = np.split(indices(random.permutation(len(train))), [held_out])
             dev, train = map(train.take, parts)
-        self.code = code
+        self.code, self.words = code, sum(data.train.word_count for data in sets)
         self.train, self.dev = at_most(_TRAINING_SENTENCES, train), at_most(_SCORED_SENTENCES, dev)
 
     def plan(self, parser: Component[Any], seed: int) -> Plan:
@@ -105,7 +105,7 @@ def measure(
     digests = [language.dev.digest() for language in languages]
     # Rounded as in the table, which then gives the same selection when it is read back.
     uas = np.array([[row[digest] for digest in digests] for row in rows]).round(2)
-    return TransferMatrix(list(plans), uas)
+    return TransferMatrix(list(plans), uas, words={one.code: one.words for one in languages})
 
 
 def _scores(folder: ModelFolder, code: str, dev_sets: dict[str, Document]) -> dict[str, float]:
