@@ -19,7 +19,7 @@ from bundle_data import APART, BundleData
 from bundle_recipes import LARGE, SMALL
 from bundle_scores import scored
 from bundle_teaching import ENCODER_KNOWS, teach
-from bundle_trimming import merge_treebanks, trim_tables
+from bundle_trimming import merge_treebanks, trim_signatures, trim_tables
 from phylodep.cli.progress import progress_display
 from phylodep.phylogeny.newick import family_tree
 from phylodep.store.folder import ModelFolder
@@ -80,6 +80,7 @@ def finish(model, out, recipe, small=None):
     """`adapt` is to go by the named recipe, as its leaves need not be packed."""
     with changed_copy(model, out) as (folder, manifest):
         trim_tables(folder, manifest)
+        trim_signatures(folder, manifest)
         for name, component in phylodep.RECIPES[recipe].components().items():
             # A large model's networks name its encoder.
             network = {key: one for key, one in manifest.recipes[name].items() if key == "network"}

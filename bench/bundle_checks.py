@@ -108,17 +108,17 @@ class Checks(Study):
             yield with_mean(table)
 
     def udpipe(self):
-        """From raw text, beside UDPipe 1.4 trained with its defaults on each treebank's files."""
-        data, table = self.out / "data", Table(["treebank", "words", "phylodep", "UDPipe 1.4"])
+        """Beside UDPipe 1.4, trained with its defaults on the same files and given gold words."""
+        data = self.out / "data"
+        table = Table(["treebank", "words", "from text", "from words", "UDPipe 1.4, from words"])
         banks = {bank.code: bank for bank in find_treebanks([data / "train", data / "dev"])}
         for code in BESIDE_UDPIPE:
             (gold,) = self.held_out[code]
-            parsed = UDPipe(banks[code], self.out / "udpipe").whole()(
-                Tokens(read_annotation([gold])).text()
-            )
+            parsed = UDPipe(banks[code], self.out / "udpipe").from_words()(gold.read_text("utf-8"))
             theirs = phylodep.evaluate(gold, write(self.out / "udpipe.conllu", parsed))
-            ours = self.model.evaluate(gold, start="text")[code].scores
-            table.rows.append([code, self.model.manifest.data[code].words, ours.las, theirs.las])
+            ours = (self.model.evaluate(gold, start=one)[code].scores for one in ("text", "words"))
+            scores = [one.las for one in (*ours, theirs)]
+            table.rows.append([code, self.model.manifest.data[code].words, *scores])
         yield with_mean(table)
 
     def start(self):

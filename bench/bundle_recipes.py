@@ -35,6 +35,9 @@ SMALL = replace(
     others={"lemmatiser": _LEMMATISER},
 )
 
+# A taught leaf moves further from its parent, so it is rounded more coarsely.
+TAUGHT_PACKING = {"parser": 0.42, "tagger": 3.2}
+
 # It shares the small one's tokenisers. It needs few disguises, each of which is encoded anew, as
 # half its languages are strange to the encoder.
 LARGE = replace(

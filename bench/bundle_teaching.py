@@ -1,9 +1,11 @@
 """Gives the small model a leaf for each language of NTREX that has little annotation or none."""
 
+import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import phylodep
+from bundle_recipes import TAUGHT_PACKING
 from phylodep.errors import UnsplittableError
 from phylodep.phylogeny.languages import language_of
 from study import write
@@ -23,7 +25,7 @@ def texts_in(ntrex):
 
 
 def teach(base, teacher, data, ntrex, out):
-    """Adds one language after another, each in a new folder of `out`. Returns the last."""
+    """Adds one language after another, each in a new folder of `out`. Returns the last, packed."""
     words = {one.code: one.words for one in phylodep.load(base).languages()}
     texts, latest = texts_in(ntrex), base
     for lang in sorted(filter(data.has, texts), key=lambda lang: (words[lang], lang)):
@@ -36,7 +38,17 @@ def teach(base, teacher, data, ntrex, out):
             latest = out / lang
         except UnsplittableError:
             print(f"{lang} is left out, as no tokeniser knows its script")
-    return latest
+    return _packed(latest, out / "packed")
+
+
+def _packed(model, out):
+    stored = phylodep.load(model).stored
+    for name, coarseness in TAUGHT_PACKING.items():
+        stored.manifest.recipes[name]["packing"]["leaf"] = coarseness
+    stored.folder.commit(stored.manifest)
+    shutil.rmtree(out, ignore_errors=True)
+    phylodep.pack(model, out)
+    return out
 
 
 def _add(model, lang, path, teacher, out):

@@ -1,5 +1,6 @@
 """Takes out of a packed model what does not earn its bytes."""
 
+import numpy as np
 from msgspec.structs import replace
 
 from phylodep.clues.wordbook import Wordbook
@@ -10,19 +11,34 @@ from phylodep.writing.characters import UNSPACED_SCRIPTS
 
 KNOWN_FORMS = 1500  # Of a lemmatiser's table, which has the irregular ones first.
 PROFILED_FORMS, PROFILED_ENDINGS = 1200, 400  # The rest take nine tenths of the space, for 0.1 LAS.
+SIGNED_RUNS = 1200  # Of each treebank's letters, for `--lang auto`.
+# Where there are spaces, a word with fewer uses says little about where others end.
+LEAST_USES, LEAST_TAUGHT_USES = 2, 5
 
 
 def trim_tables(folder, manifest):
     for node in filter(lambda node: node.has("parser"), manifest.nodes.values()):
         tokeniser, lemmatiser = node.parts["tokeniser"], node.parts["lemmatiser"]
         words = folder.read_table(tokeniser.table, TokeniserTable, "a tokeniser's table")
-        tokeniser.table = folder.write_table(_without_rare_words(words))
+        is_only_taught = node.adaptation and not node.adaptation.replaced
+        least = LEAST_TAUGHT_USES if is_only_taught else LEAST_USES
+        tokeniser.table = folder.write_table(_without_rare_words(words, least))
         lemmas = folder.read_table(lemmatiser.table, LemmaTable, "a lemmatiser's table")
         known = dict(list(lemmas.known.items())[:KNOWN_FORMS])
         lemmatiser.table = folder.write_table(replace(lemmas, known=known))
         if (adaptation := node.adaptation) and adaptation.wordbook:
             wordbook = folder.read_table(adaptation.wordbook, Wordbook, "a wordbook")
             adaptation.wordbook = folder.write_table(_with_fewer_profiles(wordbook))
+
+
+def trim_signatures(folder, manifest):
+    """The last byte of each number says how rare its run is."""
+    signatures = folder.read_arrays(manifest.signatures, "the signatures")
+    commonest = {
+        code: np.sort(runs[np.argsort(runs & 255, kind="stable")[:SIGNED_RUNS]])
+        for code, runs in signatures.items()
+    }
+    manifest.signatures = folder.write_arrays(commonest)
 
 
 def merge_treebanks(manifest):
@@ -34,11 +50,10 @@ def merge_treebanks(manifest):
             record.leaf = language
 
 
-def _without_rare_words(table):
-    """Where there are spaces, a word that was seen once says little about where others end."""
+def _without_rare_words(table, least):
     if not UNSPACED_SCRIPTS.isdisjoint(table.scripts):
         return table
-    kept = {word: count for word, count in table.lexicon.items() if count > 1 or " " in word}
+    kept = {word: count for word, count in table.lexicon.items() if count >= least or " " in word}
     return replace(table, lexicon=kept)
 
 

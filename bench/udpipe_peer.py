@@ -9,7 +9,6 @@ from ufal import udpipe
 EPOCHS = 10  # Its default.
 DEFAULT, NONE = udpipe.Pipeline.DEFAULT, udpipe.Pipeline.NONE
 PARTS = {"tokeniser": "", "tagger": "", "parser": "use_gold_tags=1"}
-TOGETHER = {"whole": ["", "", ""], "words": ["none", "", ""]}
 
 
 class UDPipe:
@@ -55,10 +54,6 @@ class UDPipe:
         """A function from CoNLL-U text to the same with its own tags and trees."""
         return udpipe.Pipeline(self.model("words"), "conllu", DEFAULT, DEFAULT, "conllu").process
 
-    def whole(self):
-        """As `pipeline`, but trained in one go, so that its parser learns from guessed tags."""
-        return udpipe.Pipeline(self.model("whole"), "tokenize", DEFAULT, DEFAULT, "conllu").process
-
     def model(self, part):
         if part not in self._models:
             key = hashlib.sha256("\0".join([udpipe.__version__, *self._texts]).encode()).hexdigest()
@@ -75,7 +70,8 @@ class UDPipe:
 
     def _train(self, part):
         options = [settings if name == part else "none" for name, settings in PARTS.items()]
-        options = TOGETHER.get(part, options)
+        if part == "words":  # In one go, so that its parser learns from guessed tags.
+            options = ["none", "", ""]
         data, error = map(_sentences, self._texts), udpipe.ProcessingError()
         model = udpipe.Trainer.train("morphodita_parsito", *data, *options, error)
         if error.occurred():
