@@ -204,7 +204,7 @@ def test_a_model_that_was_stopped_in_its_last_write_is_finished(
     assert list(out.glob("*.safetensors")) and not (out / "manifest.json").exists()
     assert not list(scratch.iterdir())
     interface(arguments, call)
-    files = ModelFolder(out).files(phylodep.load(out).manifest)
+    files = list(ModelFolder(out).files(phylodep.load(out).manifest))
     assert {str(out / name) for name in contents(out)} == set(files)
 
 

@@ -14,19 +14,31 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from phylodep.caching import cached
 from phylodep.errors import InputError
 from phylodep.files import StrPath, atomic_write
-
-Identities = set[tuple[int, int]]
 
 _DESCRIPTOR = re.compile(r"/(?:dev|proc/\d+(?:/task/\d+)?)/fd/(\d+)")
 _STANDARD_INPUT, _STANDARD_OUTPUT = 0, 1
 
 
-def identities(inputs: Iterable[StrPath]) -> Identities:
-    """Of the files that some paths lead to, by whatever links. `-` is standard input."""
-    statuses = (_status(_STANDARD_INPUT if path == "-" else path) for path in inputs)
-    return {(status.st_dev, status.st_ino) for status in statuses if status}
+class Inputs:
+    """The files that a command reads, by whatever links. `-` is standard input.
+
+    A model has thousands, so they are looked at only once there is a file to compare with them.
+    """
+
+    def __init__(self, paths: Iterable[StrPath]) -> None:
+        self._paths = paths
+
+    def has(self, path: StrPath | int) -> bool:
+        status = _status(path)
+        return status is not None and (status.st_dev, status.st_ino) in self._identities
+
+    @cached
+    def _identities(self) -> set[tuple[int, int]]:
+        statuses = (_status(_STANDARD_INPUT if path == "-" else path) for path in self._paths)
+        return {(status.st_dev, status.st_ino) for status in statuses if status}
 
 
 class Output:
@@ -34,7 +46,7 @@ class Output:
 
     Args:
         path: A file, a `.gz` file, or `-` for standard output.
-        inputs: The `identities` of the files that the command reads.
+        inputs: Which it never replaces.
         force: Replace a file that has been edited, is not phylodep's, or is read-only.
         looks_unedited: Judges a file by its contents, where phylodep has no record of writing it.
     """
@@ -42,7 +54,7 @@ class Output:
     def __init__(
         self,
         path: StrPath,
-        inputs: Identities,
+        inputs: Inputs,
         *,
         force: bool = False,
         looks_unedited: Callable[[str], bool] = lambda path: False,
@@ -86,10 +98,11 @@ class Output:
         path = self._path
         if path.endswith(("/", os.sep)) or (path != "-" and Path(path).is_dir()):
             raise InputError(f"{path!r} names a folder: name a file")
-        status = _status(_STANDARD_OUTPUT if path == "-" else path)
+        target = _STANDARD_OUTPUT if path == "-" else path
+        status = _status(target)
         if status is None or not stat.S_ISREG(status.st_mode):
             return
-        if (status.st_dev, status.st_ino) in self._inputs:
+        if self._inputs.has(target):
             name = "standard output" if path == "-" else path
             raise InputError(f"{name} is the input, which would be lost: name another file")
         if self._force or _descriptor(path) is not None:

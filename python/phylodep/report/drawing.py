@@ -13,7 +13,7 @@ from phylodep.documents.document import Document
 from phylodep.documents.source import Leniency, Source
 from phylodep.errors import InputError
 from phylodep.files import StrPath
-from phylodep.outputs import Output, identities
+from phylodep.outputs import Inputs, Output
 from phylodep.report.diagram import lay_out
 from phylodep.report.sentences import Sentence, read_sentences
 from phylodep.report.terminal import as_text
@@ -45,7 +45,7 @@ class Drawing:
         """As a page, a picture or text, by the name's ending."""
         templates = {".html": "parses_page.html", ".htm": "parses_page.html", ".svg": "parses.svg"}
         ending = Path(path).suffix.lower()
-        output = Output(path, identities(self.files), force=force)
+        output = Output(path, Inputs(self.files), force=force)
         if ending not in (*templates, ".txt", ""):
             raise InputError(f"{path}: the name must end in .html, .svg or .txt")
         texts = self._render(templates[ending]) if ending in templates else [repr(self)]

@@ -20,7 +20,7 @@ from phylodep.documents.source import Source
 from phylodep.documents.symbols import FORM
 from phylodep.errors import InputError
 from phylodep.files import Paths, StrPath, listed
-from phylodep.outputs import Output, identities
+from phylodep.outputs import Inputs, Output
 from phylodep.runtime.batches import analyse_all
 from phylodep.runtime.cache import PredictorCache
 from phylodep.runtime.consulting import Consultants
@@ -190,7 +190,7 @@ class Analyser:
         self, paths: Iterable[StrPath], inputs: Iterable[StrPath], *, force: bool
     ) -> list[Output]:
         """Places to write, none of which may be an input or one of the model's own files."""
-        read = identities([*inputs, *self.stored.folder.files(self.manifest)])
+        read = Inputs(itertools.chain(inputs, self.stored.folder.files(self.manifest)))
         return [Output(path, read, force=force, looks_unedited=is_bare_parse) for path in paths]
 
     def read(

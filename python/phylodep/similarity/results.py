@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from phylodep.files import StrPath
-from phylodep.outputs import Output, identities
+from phylodep.outputs import Inputs, Output
 from phylodep.phylogeny.newick import to_newick
 from phylodep.report.table import Table
 from phylodep.similarity.page import selection_page
@@ -24,12 +24,12 @@ FILES = (
 
 def outputs_in(folder: StrPath, inputs: list[StrPath], *, force: bool) -> dict[str, Output]:
     """By name. A folder's own matrix and sizes may be given to `select`, and then stay."""
-    given = identities(inputs)
+    given = Inputs(inputs)
     paths = {name: Path(folder, name) for name in FILES}
     return {
         name: Output(path, given, force=force)
         for name, path in paths.items()
-        if not (name in _READ_BACK and identities([path]) & given)
+        if not (name in _READ_BACK and given.has(path))
     }
 
 

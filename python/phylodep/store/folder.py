@@ -49,9 +49,10 @@ class ModelFolder:
     def arrays_path(self, digest: str) -> Path:
         return self._arrays / f"{digest}.safetensors"
 
-    def files(self, manifest: Manifest) -> list[str]:
-        arrays = (f"{self._arrays}/{digest}.safetensors" for digest in manifest.digests)
-        return [str(self.manifest_path), *arrays]
+    def files(self, manifest: Manifest) -> Iterator[str]:
+        yield str(self.manifest_path)
+        for digest in manifest.digests:
+            yield f"{self._arrays}/{digest}.safetensors"
 
     def read_manifest(self) -> Manifest:
         """In today's format, whichever the file has."""

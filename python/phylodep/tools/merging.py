@@ -14,7 +14,7 @@ from phylodep.documents.source import Source
 from phylodep.documents.symbols import UPOS
 from phylodep.errors import InputError
 from phylodep.files import Paths, StrPath, listed
-from phylodep.outputs import Output, identities
+from phylodep.outputs import Inputs, Output
 from phylodep.tools.versions import Pile, Version, versions_in
 
 log = logging.getLogger(__name__)
@@ -43,7 +43,7 @@ def merge(
         force: Replace an output that has been edited, or is not phylodep's.
     """
     rounds = listed(rounds)
-    target = Output(output, identities([pile, *rounds]), force=force)
+    target = Output(output, Inputs([pile, *rounds]), force=force)
     name, document = _read(pile)
     if document.page is None or not len(document):
         raise InputError(f"{name}: no sentences to merge into")
