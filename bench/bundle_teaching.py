@@ -40,11 +40,16 @@ def teach(base, teacher, data, ntrex, out):
             latest = out / lang
         except UnsplittableError:
             print(f"{lang} is left out, as no tokeniser knows its script")
-    return _packed(latest, out / "packed")
+    return _packed(latest, base, out / "packed")
 
 
-def _packed(model, out):
-    stored = phylodep.load(model).stored
+def _packed(model, base, out):
+    """A language keeps its tokeniser, which split the text and so has nothing to learn from it."""
+    stored, earlier = phylodep.load(model).stored, phylodep.load(base).stored
+    for name, node in stored.manifest.nodes.items():
+        if node.adaptation and node.adaptation.replaced:
+            node.parts["tokeniser"] = earlier.manifest.nodes[name].parts["tokeniser"]
+    stored.folder.copy_files(earlier.folder, stored.manifest.digests)
     for name, coarseness in TAUGHT_PACKING.items():
         stored.manifest.recipes[name]["packing"]["leaf"] = coarseness
     stored.folder.commit(stored.manifest)

@@ -9,11 +9,13 @@ from phylodep.components.tokeniser.table import TokeniserTable
 from phylodep.phylogeny.languages import is_language
 from phylodep.writing.characters import UNSPACED_SCRIPTS
 
-KNOWN_FORMS = 1500  # Of a lemmatiser's table, which has the irregular ones first.
+# Of a lemmatiser's table, which has the irregular and the common ones first. These are so few that
+# `adapt` keeps them all, so they can then be sorted, which compresses better.
+KNOWN_FORMS, KNOWN_LEMMAS = 1000, 4000
 PROFILED_FORMS, PROFILED_ENDINGS = 1200, 400  # The rest take nine tenths of the space, for 0.1 LAS.
-SIGNED_RUNS = 1200  # Of each treebank's letters, for `--lang auto`.
+SIGNED_RUNS = 1000  # Of each treebank's letters, for `--lang auto`.
 # Where there are spaces, a word with fewer uses says little about where others end.
-LEAST_USES, LEAST_TAUGHT_USES = 2, 5
+LEAST_USES, LEAST_TAUGHT_USES = 3, 5
 
 
 def trim_tables(folder, manifest):
@@ -24,8 +26,7 @@ def trim_tables(folder, manifest):
         least = LEAST_TAUGHT_USES if is_only_taught else LEAST_USES
         tokeniser.table = folder.write_table(_without_rare_words(words, least))
         lemmas = folder.read_table(lemmatiser.table, LemmaTable, "a lemmatiser's table")
-        known = dict(list(lemmas.known.items())[:KNOWN_FORMS])
-        lemmatiser.table = folder.write_table(replace(lemmas, known=known))
+        lemmatiser.table = folder.write_table(_with_fewer_lemmas(lemmas))
         if (adaptation := node.adaptation) and adaptation.wordbook:
             wordbook = folder.read_table(adaptation.wordbook, Wordbook, "a wordbook")
             adaptation.wordbook = folder.write_table(_with_fewer_profiles(wordbook))
@@ -55,6 +56,11 @@ def _without_rare_words(table, least):
         return table
     kept = {word: count for word, count in table.lexicon.items() if count >= least or " " in word}
     return replace(table, lexicon=kept)
+
+
+def _with_fewer_lemmas(table):
+    known = sorted(list(table.known.items())[:KNOWN_FORMS])
+    return replace(table, known=dict(known), lemmas=sorted(table.lemmas[:KNOWN_LEMMAS]))
 
 
 def _with_fewer_profiles(wordbook):
