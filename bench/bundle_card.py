@@ -19,6 +19,7 @@ def card_tables(small, large, results, data):
         "By size": by_size(small, large),
         "Beside UDPipe 2": beside_udpipe(results["small"], results["large"]),
         "By treebank": by_treebank(results["small"], results["large"]),
+        "From NTREX": from_ntrex(small),
         "Sources": sources(small, data),
     }
     return "\n".join(f"## {title}\n\n{one.render('markdown')}" for title, one in tables.items())
@@ -64,6 +65,16 @@ def by_treebank(small, large):
         scores = [result.scores[name] for name in ("words", *METRICS)]
         table.rows.append([code, kind, *scores, large[code].las if code in large else None])
     return table
+
+
+def from_ntrex(model):
+    groups, own = defaultdict(list), model.manifest.data
+    for one in model.languages():
+        if f"{one.code}_ntrex" in own:
+            kind = "its raw text alone" if one.source == "clues" else "model-labelled text"
+            groups[f"{kind}{', after its treebank' if one.words else ''}"].append(one.name)
+    rows = ([kind, len(names), ", ".join(names)] for kind, names in sorted(groups.items()))
+    return Table(["the leaf learned from", "languages", "which"], list(rows))
 
 
 def sources(model, data):

@@ -15,9 +15,9 @@ _XLM_R = """af am ar as az be bg bn br bs ca cs cy da de el en eo es et eu fa fi
 ha he hi hr hu hy id is it ja jv ka kk km kmr kn ko ky la lo lt lv mg mk ml mn mr ms my ne nl no om
 or pa pl prs ps pt ro ru sa sd si sk sl so sq sr su sv sw ta te th tl tr ug uk ur uz vi xh yi zh"""
 ENCODER_KNOWS = _XLM_R.split()
-# Annotated words. On dev sets, teaching gains 11 LAS at 4,000 and 2 at 18,000. At 40,000 it gained
-# 1 in one language and lost 2 in another.
-TAUGHT_BELOW = 20_000
+# Annotated words. On dev sets, two languages with fewer gain 6 and 10 LAS. Five with 12,000 to
+# 20,000 gain 0.3 on average, and three of them lose.
+TAUGHT_BELOW = 5000
 
 
 def texts_in(ntrex):

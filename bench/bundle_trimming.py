@@ -12,7 +12,7 @@ from phylodep.writing.characters import UNSPACED_SCRIPTS
 # Of a lemmatiser's table, which has the irregular and the common ones first. These are so few that
 # `adapt` keeps them all, so they can then be sorted, which compresses better.
 KNOWN_FORMS, KNOWN_LEMMAS = 1000, 4000
-PROFILED_FORMS, PROFILED_ENDINGS = 1200, 400  # The rest take nine tenths of the space, for 0.1 LAS.
+PROFILED_FORMS, PROFILED_ENDINGS = 900, 300  # The rest take over nine tenths of the space.
 SIGNED_RUNS = 1000  # Of each treebank's letters, for `--lang auto`.
 # Where there are spaces, a word with fewer uses says little about where others end.
 LEAST_USES, LEAST_TAUGHT_USES = 3, 5
