@@ -14,8 +14,6 @@ from phylodep.writing.characters import UNSPACED_SCRIPTS
 KNOWN_FORMS, KNOWN_LEMMAS = 1000, 4000
 PROFILED_FORMS, PROFILED_ENDINGS = 900, 300  # The rest take over nine tenths of the space.
 SIGNED_RUNS = 1000  # Of each treebank's letters, for `--lang auto`.
-# Where there are spaces, a word with fewer uses says little about where others end.
-LEAST_USES, LEAST_TAUGHT_USES = 3, 5
 
 
 def trim_tables(folder, manifest):
@@ -23,8 +21,7 @@ def trim_tables(folder, manifest):
         tokeniser, lemmatiser = node.parts["tokeniser"], node.parts["lemmatiser"]
         words = folder.read_table(tokeniser.table, TokeniserTable, "a tokeniser's table")
         is_only_taught = node.adaptation and not node.adaptation.replaced
-        least = LEAST_TAUGHT_USES if is_only_taught else LEAST_USES
-        tokeniser.table = folder.write_table(_without_rare_words(words, least))
+        tokeniser.table = folder.write_table(_without_rare_words(words, is_only_taught))
         lemmas = folder.read_table(lemmatiser.table, LemmaTable, "a lemmatiser's table")
         lemmatiser.table = folder.write_table(_with_fewer_lemmas(lemmas))
         if (adaptation := node.adaptation) and adaptation.wordbook:
@@ -51,9 +48,11 @@ def merge_treebanks(manifest):
             record.leaf = language
 
 
-def _without_rare_words(table, least):
+def _without_rare_words(table, is_only_taught):
+    """Where there are spaces, a rare word says little about where others end, clitics apart."""
     if not UNSPACED_SCRIPTS.isdisjoint(table.scripts):
         return table
+    least = 5 if is_only_taught else 2 if table.splits_letters else 3
     kept = {word: count for word, count in table.lexicon.items() if count >= least or " " in word}
     return replace(table, lexicon=kept)
 

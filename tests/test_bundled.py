@@ -8,7 +8,7 @@ import phylodep
 from calibration import Arcs
 from phylodep.runtime.placement import rank_by_spelling
 from phylodep.store.folder import BUNDLED_LARGE
-from support import arcs, assert_parsed, run, write
+from support import arcs, assert_parsed, invented_treebank, run, write
 
 
 @pytest.fixture(scope="module")
@@ -56,6 +56,13 @@ def test_scores_well_from_raw_text(treebank, least, bundled, ud):
     assert result.scores.las > least
 
 
+def test_a_taught_language_parses_well_with_no_treebank(bundled, ud):
+    (hungarian,) = (one for one in bundled.languages() if one.code == "hu")
+    assert (hungarian.source, hungarian.words) == ("taught", 0)
+    (result,) = bundled.evaluate(ud / "UD_Hungarian-Szeged", split="dev", start="text").values()
+    assert result.scores.las > 55
+
+
 def test_the_command_needs_no_model(tmp_path):
     result = run(
         "parse", write(tmp_path / "a.txt", "The dog sees a cat."), "--text", "--lang", "en"
@@ -71,6 +78,13 @@ def test_the_command_needs_no_model(tmp_path):
     assert arcs(result.stdout) == [expected]
 
 
+def test_a_taught_leaf_is_adapted_from_its_own_weights(bundled, tmp_path):
+    mine = write(tmp_path / "a.conllu", invented_treebank(2))
+    adapted = phylodep.adapt(mine, "sw", tmp_path / "model", cross_validate=False)
+    assert adapted.manifest.nodes["sw"].adaptation.start == "sw"
+    assert adapted.manifest.data["sw_ntrex"].model_labelled
+
+
 def test_cannot_be_written_to(bundled, release):
     with pytest.raises(phylodep.ModelError, match="bundled model cannot be written"):
         phylodep.train(release, bundled.path)
@@ -78,11 +92,11 @@ def test_cannot_be_written_to(bundled, release):
 
 def test_twenty_real_sentences_give_a_better_and_calibrated_parser(bundled, ud, tmp_path):
     train, dev = (
-        ud / f"UD_Hungarian-Szeged/hu_szeged-ud-{split}.conllu" for split in ("train", "dev")
+        ud / f"UD_Gothic-PROIEL/got_proiel-ud-{split}.conllu" for split in ("train", "dev")
     )
     twenty = write(tmp_path / "a.conllu", "\n\n".join(train.read_text("utf-8").split("\n\n")[:20]))
-    adapted = phylodep.adapt(twenty, "hu", tmp_path / "model", cross_validate=False)
-    before, after = (Arcs.of(model, "hu", dev) for model in (bundled, adapted))
+    adapted = phylodep.adapt(twenty, "got", tmp_path / "model", cross_validate=False)
+    before, after = (Arcs.of(model, "got", dev) for model in (bundled, adapted))
     assert after.las > before.las + 5
     assert after.error < 0.1
 
