@@ -25,10 +25,15 @@ from phylodep.training.walk import Outcome
 log = logging.getLogger(__name__)
 
 # Where the default recipes of 0.2.0 differed from today's.
-_EARLIER_DEFAULTS: dict[str, dict[str, dict[str, float]]] = {
+_EARLIER_DEFAULTS: dict[str, dict[str, dict[str, Any]]] = {
     "parser": {
         "network": {"spelling_width": 48, "width": 128},
         "noise": {"units": 0.15, "forms": 0.15, "all_forms": 0.15, "all_bundles": 0.1},
+        "calibration": {
+            "unseen": [[0.65, -0.64], [0.4, -2.16]],
+            "little_data": [[0.6, -0.62], [0.39, -1.56]],
+            "much_data": [[0.62, -0.23], [0.43, -0.42]],
+        },
     },
     "tagger": {"budget": {"from_scratch": 8}},
 }
@@ -114,7 +119,7 @@ def as_begun(
         return components
     recipes = {name: msgspec.to_builtins(one.recipe) for name, one in components.items()}
     for name, stored in folder.read_manifest().recipes.items():
-        asked = msgspec.json.decode(msgspec.json.encode(recipes.get(name)))
+        asked = _as_stored(recipes.get(name))
         if _is_part_of(stored, asked) or _is_part_of(stored, _with_earlier_defaults(name, asked)):
             recipes[name] = stored
     return components_from(recipes)
@@ -124,11 +129,15 @@ def _with_earlier_defaults(name: str, recipe: Any) -> Any:
     """Who asks for a default's value means, of a model of 0.2.0, that release's."""
     if recipe is None:
         return None
-    default, earlier = msgspec.to_builtins(component_types()[name].default_recipe), dict(recipe)
+    default, earlier = _as_stored(component_types()[name].default_recipe), dict(recipe)
     for part, values in _EARLIER_DEFAULTS.get(name, {}).items():
         if recipe[part] and all(recipe[part][key] == default[part][key] for key in values):
             earlier[part] = recipe[part] | values
     return earlier
+
+
+def _as_stored(recipe: object) -> Any:
+    return msgspec.json.decode(msgspec.json.encode(recipe))
 
 
 def _is_part_of(earlier: object, later: object) -> bool:

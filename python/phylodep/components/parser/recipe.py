@@ -71,6 +71,11 @@ DEFAULT_PARSER = ParserRecipe(
     refining_rate=0.003,
     budget=Budget(power=0.7, family=1.2, leaf=7, treebank=2.5, from_scratch=6, min_stages=2),
     dev_sentences=2000,
+    calibration=Calibration(
+        unseen=((0.77, -0.19), (0.83, -0.35)),
+        little_data=((0.62, -0.37), (0.55, -0.84)),
+        much_data=((0.84, -0.03), (0.81, -0.14)),
+    ),
 )
 
 LARGE_PARSER = replace(
