@@ -25,7 +25,7 @@ from validity import validator_errors
 TEXT_WORDS, TEXTS = 200, 5
 VALIDATED_LANGUAGES, VALIDATED_SENTENCES = 32, 50
 FEW_WORDS = 500
-BESIDE_UDPIPE = ["ta_mwtt", "sq_staf", "hsb_ufal", "ka_gnc", "tr_framenet", "cs_cltt"]
+BESIDE_UDPIPE = ["ta_mwtt", "sq_staf", "bho_bhtb", "hsb_ufal", "ka_gnc", "tr_framenet"]
 
 
 class Checks(Study):

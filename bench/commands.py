@@ -21,10 +21,10 @@ from phylodep.treebanks.annotation import read_annotation
 def cases(options, scratch):
     """For each command, its small and its large input, with the arguments."""
     (large,) = options.ud.glob("*/en_ewt-ud-train.conllu")
-    (basque,) = options.ud.glob("*/eu_bdt-ud-train.conllu")
+    (unseen,) = options.ud.glob("*/fro_srcmf-ud-train.conllu")
     files = {name: scratch / name for name in ("small", "small.txt", "large.txt", "twenty")}
     files["small"].write_text(large.read_text("utf-8").partition("\n\n")[0], "utf-8")
-    files["twenty"].write_text("\n\n".join(basque.read_text("utf-8").split("\n\n")[:20]), "utf-8")
+    files["twenty"].write_text("\n\n".join(unseen.read_text("utf-8").split("\n\n")[:20]), "utf-8")
     for name, path in {"small.txt": files["small"], "large.txt": large}.items():
         files[name].write_text(Tokens(read_annotation([path])).text(), "utf-8")
     english = {"a sentence": files["small"], "205,000 words": large}
@@ -41,14 +41,17 @@ def cases(options, scratch):
         "show --first 0": ["-o", scratch / "out.html"],
     }.items():
         yield command, {size: [path, *more] for size, path in english.items()}
-    for command in ("parse --text", "suggest --text"):
+    for command in ("parse --text", "suggest --text", "suggest --text --vocabulary"):
         yield command, {size: [path, *lang, "-o", out] for size, path in texts.items()}
+    yield "parse --text --lang auto", {size: [path, "-o", out] for size, path in texts.items()}
+    yield "merge", {size: [path, path, "-o", out] for size, path in english.items()}
     yield "evaluate", {size: [path, path] for size, path in english.items()}
-    sizes = {"20 sentences": files["twenty"], "1,528 sentences": basque}
-    yield "adapt", {size: [path, "--lang", "eu", "--out", out] for size, path in sizes.items()}
+    sizes = {"20 sentences": files["twenty"], "1,565 sentences": unseen}
+    yield "adapt", {size: [path, "--lang", "fro", "--out", out] for size, path in sizes.items()}
     yield "report", {"bundled": ["-o", out], "95 nodes": [options.model, "-o", out]}
     yield "pack", {"95 nodes": [options.model, "--out", out]}
     yield "select --matrix", {"59 languages": [options.matrix, "--out", out]}
+    yield "languages", {"bundled": []}
     yield "demo", {"": []}
 
 
