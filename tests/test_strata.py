@@ -135,6 +135,12 @@ def test_bad_sizes_get_file_and_cause(content, message, tmp_path):
         phylodep.TransferMatrix.read(table, write(tmp_path / "s", content))
 
 
+def test_one_of_two_languages_is_as_good_as_a_random_one(tmp_path):
+    matrix = phylodep.TransferMatrix(["da", "sv"], np.array([[80.0, 60], [55, 70]]))
+    selection = phylodep.select(matrix, tmp_path)
+    assert selection.expected_error() == pytest.approx(selection.regression.error_by_chance(1))
+
+
 def test_a_representative_needs_its_score(tmp_path):
     selection = phylodep.select(planted(), tmp_path, include="cs", k=1)
     with pytest.raises(phylodep.InputError, match="no score for cs"):

@@ -45,8 +45,8 @@ class Regression:
 
     def error_by_chance(self, count: int) -> float:
         """The same for the plain mean of so many random languages."""
-        share = 1 / count - 1 / len(self._covariances)
-        return _MEAN_ERROR * _USUAL_NOISE * math.sqrt(self._covariances.diagonal().mean() * share)
+        everyone, variance = len(self._covariances), _spread(self._covariances)
+        return _MEAN_ERROR * _USUAL_NOISE * math.sqrt(variance * (1 / count - 1 / everyone))
 
     def predict(self, scores: Mapping[str, float]) -> Prediction:
         """From percentages, for one or more of the languages."""
@@ -60,7 +60,7 @@ class Regression:
             return Interval(value, max(0.0, value - margin), min(100.0, value + margin))
 
         # Predictions lie closer together than true scores, by what is not known of each.
-        unknown = noise**2 * (doubts.trace() - doubts.mean() * len(values)) / (len(values) - 1)
+        unknown = noise**2 * _spread(doubts)
         intervals = map(interval, values.tolist(), doubts.diagonal().round(9))
         return Prediction(
             interval(float(values.mean()), doubts.mean().round(9)),
@@ -84,6 +84,12 @@ class Regression:
         precision = np.linalg.inv(self._covariances[np.ix_(places, places)])
         centred = given - precision.sum(axis=0) @ given / precision.sum()
         return math.sqrt((centred @ precision @ centred + _USUAL_NOISE**2) / len(places))
+
+
+def _spread(covariances: Values) -> float:
+    """The expected sample variance of values that have these covariances and one mean."""
+    count = len(covariances)
+    return float(covariances.trace() - count * covariances.mean()) / (count - 1)
 
 
 def _students_quantile(chance: float, freedom: int) -> float:

@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
+from functools import cache
 
 from phylodep._core import Verdict
 from phylodep.documents.comments import comment
@@ -12,7 +13,7 @@ from phylodep.documents.guesses import review
 from phylodep.documents.recognition import has_guessed_tokens, visible_texts
 from phylodep.documents.symbols import DEPREL, FEATS, FORM, HEAD, LEMMA, UPOS, features_of
 
-Work = dict[tuple[int, str], object]  # What a person has settled, by word and field.
+Work = tuple[object, ...]  # Each field of each word in turn, or None unless a person settled it.
 
 
 @dataclass(frozen=True)
@@ -34,14 +35,17 @@ class Version:
     is_corrected: bool
     span: range = range(0)
 
+    @property
+    def settled(self) -> int:
+        return len(self.work) - self.work.count(None)
+
     def followed_by(self, other: "Version") -> "Version":
-        later = {(len(self.forms) + word, name): one for (word, name), one in other.work.items()}
         return replace(
             self,
             text=self.text + other.text,
             conllu=self.conllu + other.conllu,
             forms=(*self.forms, *other.forms),
-            work=self.work | later,
+            work=self.work + other.work,
             is_corrected=True,
         )
 
@@ -50,7 +54,8 @@ class Version:
             return False
         if (self.span, self.forms) != (other.span, other.forms):
             return True
-        return any(self.work[key] != other.work[key] for key in self.work.keys() & other.work)
+        pairs = zip(self.work, other.work, strict=True)
+        return any(ours != theirs for ours, theirs in pairs if None not in (ours, theirs))
 
 
 def versions_in(document: Document, source: str) -> list[Version]:
@@ -61,23 +66,23 @@ def versions_in(document: Document, source: str) -> list[Version]:
     cells: dict[str, list[object]] = {
         name: [*document.column(name).by_word()] for name in (FORM, LEMMA, UPOS, DEPREL)
     }
-    cells[FEATS] = [*map(features_of, document.column(FEATS).by_word())]
+    cells[FEATS] = [*map(cache(features_of), document.column(FEATS).by_word())]
     cells[HEAD] = document.heads.tolist()
     is_own = {name: ~document.is_guessed(name) & ~document.is_missing(name) for name in cells}
     is_own[FEATS] = is_own[UPOS] & ~document.is_guessed(FEATS)  # Blank features are an answer.
     has_own_tokens = ~has_guessed_tokens(document)
     is_own[FORM] = has_own_tokens.repeat(document.lengths)
+    settled = [
+        [cell if is_settled else None for cell, is_settled in zip(cells[name], own, strict=True)]
+        for name, own in is_own.items()
+    ]
     verdicts = review(page)[1] or [Verdict.NEVER_PARSED] * len(document)
     has_arcs, lines, versions = document.count(is_own[HEAD]) > 0, page.lines, []
     sentences = zip(page.sentences, visible_texts(document), verdicts, has_arcs, strict=True)
     for (start, end), (conllu, text, verdict, is_tree) in zip(
         itertools.pairwise(document.starts.tolist()), sentences, strict=True
     ):
-        work = {
-            (word, name): cells[name][start + word]
-            for name in cells
-            for word in is_own[name][start:end].nonzero()[0].tolist()
-        }
+        work = tuple(own[word] for word in range(start, end) for own in settled)
         is_corrected = bool(is_tree) or verdict not in (Verdict.NEVER_PARSED, Verdict.UNEDITED)
         own_forms, place = tuple(map(forms.at, range(start, end))), f"{source}:{lines[start]}"
         name = comment(conllu, "sent_id")
@@ -118,7 +123,7 @@ class Pile:
             if version.contradicts(rival)
         ]
         is_first = version.is_corrected and not any(rival.is_corrected for rival in rivals)
-        if conflicts or is_first or len(version.work) >= sum(len(one.work) for one in rivals):
+        if conflicts or is_first or version.settled >= sum(one.settled for one in rivals):
             for number in (number for rival in rivals for number in rival.span):
                 self._held[number] = version if number in version.span else self._own[number]
         return conflicts
