@@ -57,8 +57,9 @@ def twenty(treebanks, options):
         subprocess.run([*COMMAND, *arguments], check=True, capture_output=True)
         seconds, adapted = time.perf_counter() - started, phylodep.load(one.out)
         expected = adapted.manifest.measured[adapted.route(one.code).node].las
-        peer = UDPipe(*find_treebanks(file), options.cache).from_words()
-        theirs = phylodep.evaluate(one.test, one.write(peer(one.test.read_text("utf-8"))))
+        peer = UDPipe(*find_treebanks(file), options.cache)
+        parsed = peer.from_words(one.test.read_text("utf-8"))
+        theirs = phylodep.evaluate(one.test, one.write(parsed))
         scores = one.arcs(phylodep.load()).las, one.arcs(adapted).las, expected, theirs.las
         table.rows.append([one.code, seconds, *scores])
     return [with_mean(table)]

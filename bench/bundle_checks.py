@@ -114,7 +114,7 @@ class Checks(Study):
         banks = {bank.code: bank for bank in find_treebanks([data / "train", data / "dev"])}
         for code in BESIDE_UDPIPE:
             (gold,) = self.held_out[code]
-            parsed = UDPipe(banks[code], self.out / "udpipe").from_words()(gold.read_text("utf-8"))
+            parsed = UDPipe(banks[code], self.out / "udpipe").from_words(gold.read_text("utf-8"))
             theirs = phylodep.evaluate(gold, write(self.out / "udpipe.conllu", parsed))
             ours = (self.model.evaluate(gold, start=one)[code].scores for one in ("text", "words"))
             scores = [one.las for one in (*ours, theirs)]

@@ -50,9 +50,10 @@ class UDPipe:
 
         return process
 
-    def from_words(self):
-        """A function from CoNLL-U text to the same with its own tags and trees."""
-        return udpipe.Pipeline(self.model("words"), "conllu", DEFAULT, DEFAULT, "conllu").process
+    def from_words(self, text):
+        """CoNLL-U text with its own tags and trees."""
+        pipeline = udpipe.Pipeline(self.model("words"), "conllu", DEFAULT, DEFAULT, "conllu")
+        return pipeline.process(text)
 
     def model(self, part):
         if part not in self._models:
