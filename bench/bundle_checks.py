@@ -113,11 +113,16 @@ class Checks(Study):
         table = Table(["treebank", "words", "from text", "from words", "UDPipe 1.4, from words"])
         banks = {bank.code: bank for bank in find_treebanks([data / "train", data / "dev"])}
         for code in BESIDE_UDPIPE:
+            # `Model.evaluate` would leave out sentences that are also in the training file.
             (gold,) = self.held_out[code]
-            parsed = UDPipe(banks[code], self.out / "udpipe").from_words(gold.read_text("utf-8"))
-            theirs = phylodep.evaluate(gold, write(self.out / "udpipe.conllu", parsed))
-            ours = (self.model.evaluate(gold, start=one)[code].scores for one in ("text", "words"))
-            scores = [one.las for one in (*ours, theirs)]
+            words, text = gold.read_text("utf-8"), Tokens(read_annotation([gold])).text()
+            parses = [
+                self.model.parse(text, code, layout="text"),
+                self.model.parse(words, code, retag=True),
+                UDPipe(banks[code], self.out / "udpipe").from_words(words),
+            ]
+            files = (write(self.out / "parsed.conllu", parsed) for parsed in parses)
+            scores = [phylodep.evaluate(gold, path).las for path in files]
             table.rows.append([code, self.model.manifest.data[code].words, *scores])
         yield with_mean(table)
 
